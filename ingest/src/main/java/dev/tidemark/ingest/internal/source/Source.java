@@ -1,0 +1,24 @@
+package dev.tidemark.ingest.internal.source;
+
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Something that gains rows over time. One thread uses it. It must not rely on what it returned
+ * earlier, since a batch may be given up and another process may move the checkpoint.
+ */
+public interface Source extends AutoCloseable {
+  /** Stored with the checkpoint, so that no other source goes on from it. It holds no secret. */
+  String name();
+
+  /** What is new since the request's checkpoint; empty if nothing is. It does not wait for more. */
+  Optional<Increment> next(Request request);
+
+  /** The columns that identify a row in the source, if it knows any. */
+  default Set<String> key() {
+    return Set.of();
+  }
+
+  @Override
+  default void close() {}
+}
