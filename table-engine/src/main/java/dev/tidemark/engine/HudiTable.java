@@ -1,5 +1,6 @@
 package dev.tidemark.engine;
 
+import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
@@ -14,12 +15,14 @@ import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.table.ChangeRange;
+import dev.tidemark.engine.internal.table.Checkpoints;
 import dev.tidemark.engine.internal.table.TableHandle;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.table.TimeTravel;
 import dev.tidemark.engine.internal.timeline.Actions;
 import dev.tidemark.engine.internal.timeline.InstantTimes;
 import dev.tidemark.engine.internal.write.TableWriter;
+import dev.tidemark.engine.model.CheckpointUpdate;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.DataFile;
 import dev.tidemark.engine.model.Finding;
@@ -28,8 +31,10 @@ import dev.tidemark.engine.model.Progress;
 import dev.tidemark.engine.model.TableInfo;
 import dev.tidemark.engine.model.TimelineInstant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -45,20 +50,23 @@ public final class HudiTable {
   private final List<CommitListener> listeners;
   private final Progress progress;
   private final Optional<Schema> declaredSchema;
+  private final Optional<CheckpointUpdate> checkpointUpdate;
 
   private HudiTable(
       TableHandle handle,
       List<CommitListener> listeners,
       Progress progress,
-      Optional<Schema> declaredSchema) {
+      Optional<Schema> declaredSchema,
+      Optional<CheckpointUpdate> checkpointUpdate) {
     this.handle = handle;
     this.listeners = listeners;
     this.progress = progress;
     this.declaredSchema = declaredSchema;
+    this.checkpointUpdate = checkpointUpdate;
   }
 
   HudiTable(TableHandle handle) {
-    this(handle, List.of(), Progress.NONE, Optional.empty());
+    this(handle, List.of(), Progress.NONE, Optional.empty(), Optional.empty());
   }
 
   public static boolean exists(String location) {
@@ -106,11 +114,12 @@ public final class HudiTable {
         handle,
         Stream.concat(listeners.stream(), Stream.of(listener)).toList(),
         progress,
-        declaredSchema);
+        declaredSchema,
+        checkpointUpdate);
   }
 
   public HudiTable withProgress(Progress newProgress) {
-    return new HudiTable(handle, listeners, newProgress, declaredSchema);
+    return new HudiTable(handle, listeners, newProgress, declaredSchema, checkpointUpdate);
   }
 
   /**
@@ -118,7 +127,20 @@ public final class HudiTable {
    * types. Columns that it leaves out stay in the table.
    */
   public HudiTable withSchema(Schema schema) {
-    return new HudiTable(handle, listeners, progress, Optional.of(schema));
+    return new HudiTable(handle, listeners, progress, Optional.of(schema), checkpointUpdate);
+  }
+
+  /** This table with writes that also move its {@link #checkpoint}. */
+  public HudiTable withCheckpoint(CheckpointUpdate update) {
+    return new HudiTable(handle, listeners, progress, declaredSchema, Optional.of(update));
+  }
+
+  /**
+   * How far a streamer has read its source: the keys that contain {@code streamer.checkpoint.} in
+   * the latest write that has any, archived or not.
+   */
+  public Map<String, String> checkpoint() {
+    return Checkpoints.latest(handle.load());
   }
 
   /** The table's folder as an absolute URI without percent-encoding, as catalogs hold it. */
@@ -208,6 +230,15 @@ public final class HudiTable {
     return filesOf(writer().preview(operation, rows));
   }
 
+  /**
+   * The parts of the input without the rows that would fail a write, such as those without a key.
+   * While the parts are read, each such row goes to {@code refused} with the write's message.
+   */
+  public List<RowSource.Part> screen(
+      Operation operation, RowSource rows, BiConsumer<Row, String> refused) {
+    return writer().screen(operation, rows, refused);
+  }
+
   /** The files that {@link #dropPartitions} would retire. */
   public List<DataFile> previewDrop(List<String> partitions) {
     return filesOf(writer().previewDrop(partitions));
@@ -232,7 +263,7 @@ public final class HudiTable {
   }
 
   private TableWriter writer() {
-    return new TableWriter(handle, declaredSchema, progress);
+    return new TableWriter(handle, declaredSchema, checkpointUpdate, progress);
   }
 
   private static List<DataFile> filesOf(List<FileSlice> slices) {

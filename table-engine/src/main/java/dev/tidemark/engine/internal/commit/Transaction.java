@@ -7,17 +7,20 @@ import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.config.Options;
 import dev.tidemark.engine.internal.config.Support;
+import dev.tidemark.engine.internal.table.Checkpoints;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.timeline.Actions;
 import dev.tidemark.engine.internal.timeline.AvroModel;
 import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.internal.timeline.WriteStat;
+import dev.tidemark.engine.model.CheckpointUpdate;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +68,10 @@ public final class Transaction implements AutoCloseable {
   }
 
   public Commit commit(CommitMetadata metadata, Claims claims) {
+    return commit(metadata, claims, Optional.empty());
+  }
+
+  public Commit commit(CommitMetadata metadata, Claims claims, Optional<CheckpointUpdate> update) {
     Commit commit =
         lock.holding(
             () -> {
@@ -72,9 +79,10 @@ public final class Transaction implements AutoCloseable {
               Support.checkChangeable(now.location(), now.config(), Options.NONE);
               new ConflictCheck(seen, now, time, metadata, claims).run();
               markPartitionsAgain(now, metadata);
+              CommitMetadata stored = withCheckpoint(now, metadata, update);
               mayHaveCommitted = true;
               try {
-                return CommitPoint.pass(lock, now, requireNonNull(heartbeat), inflight(), metadata);
+                return CommitPoint.pass(lock, now, requireNonNull(heartbeat), inflight(), stored);
               } catch (TidemarkException e) {
                 mayHaveCommitted = e.fault() == Fault.UNKNOWN_OUTCOME;
                 throw e;
@@ -93,6 +101,23 @@ public final class Transaction implements AutoCloseable {
             () -> Rollback.run(seen, inflight(), () -> Undo.plan(seen, Set.of(time), partitions)));
       }
     }
+  }
+
+  /**
+   * The commit with the latest instant gives the table its checkpoint, whichever completes last.
+   */
+  private CommitMetadata withCheckpoint(
+      TableState now, CommitMetadata metadata, Optional<CheckpointUpdate> update) {
+    if (update.isEmpty()) {
+      return now.timeline().completedWrites().equals(seen.timeline().completedWrites())
+          ? metadata
+          : Checkpoints.replace(metadata, Checkpoints.carried(now, now.timeline().upTo(time)));
+    }
+    String latest = now.timeline().latestCompletedWrite().orElse("");
+    if (latest.compareTo(time) > 0) {
+      throw new Conflict("commit %s would hide the new checkpoint".formatted(latest));
+    }
+    return Checkpoints.replace(metadata, update.get().apply(time, Checkpoints.latest(now)));
   }
 
   /** Another's rollback or clean removes a partition that it finds empty, as ours was at first. */

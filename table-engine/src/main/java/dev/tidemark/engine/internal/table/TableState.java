@@ -146,11 +146,7 @@ public final class TableState {
    * A new commit's extra metadata. Hudi's streamer looks for its checkpoint in the latest commits.
    */
   public Map<String, String> carriedMetadata(String avroSchema) {
-    Map<String, String> extra = new TreeMap<>();
-    timeline
-        .write(storedSchema().instant())
-        .ifPresent(write -> extra.putAll(store.readCommit(write).extra()));
-    extra.keySet().removeIf(key -> !key.contains("streamer.checkpoint."));
+    Map<String, String> extra = new TreeMap<>(Checkpoints.carried(this, timeline));
     extra.put(CommitMetadata.SCHEMA, avroSchema);
     return extra;
   }

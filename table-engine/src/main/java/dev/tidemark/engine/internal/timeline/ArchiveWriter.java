@@ -24,8 +24,7 @@ import org.apache.avro.Schema;
 
 /** Copies instants into a version 6 archive: log files with one Avro record for each state. */
 public record ArchiveWriter(Storage storage, Location folder, TimelineStore store, ZoneId zone) {
-  private static final Pattern FILE_NAME =
-      Pattern.compile("\\.commits_\\.archive\\.(\\d{1,9})(_.*)?");
+  static final Pattern FILE_NAME = Pattern.compile("\\.commits_\\.archive\\.(\\d{1,9})(_.*)?");
 
   private static final Schema WRITE_STATS =
       AvroModel.mapOf(

@@ -30,7 +30,7 @@ public record CommitMetadata(
   public static final String COMPACT = "COMPACT";
   public static final String CLUSTER = "CLUSTER";
 
-  private static final Set<String> SERVICES = Set.of(COMPACT, CLUSTER, "LOG_COMPACT", "INDEX");
+  static final Set<String> SERVICES = Set.of(COMPACT, CLUSTER, "LOG_COMPACT", "INDEX");
 
   static CommitMetadata fromJson(JsonNode json) {
     List<WriteStat> stats = new ArrayList<>();

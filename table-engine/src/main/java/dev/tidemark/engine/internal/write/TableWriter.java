@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.write;
 
 import dev.tidemark.engine.data.DataType.StructType;
+import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
@@ -27,6 +28,7 @@ import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.internal.timeline.WriteStat;
+import dev.tidemark.engine.model.CheckpointUpdate;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Operation;
 import dev.tidemark.engine.model.Progress;
@@ -34,19 +36,27 @@ import dev.tidemark.engine.model.TableType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Runs a write from its input to its commit: stage, plan, write, check and commit. */
 public final class TableWriter {
   private final TableHandle handle;
   private final Optional<Schema> declaredSchema;
+  private final Optional<CheckpointUpdate> checkpoint;
   private final Resources resources;
   private final Progress progress;
 
   /** {@code declaredSchema} is one that the write must evolve the table to. */
-  public TableWriter(TableHandle handle, Optional<Schema> declaredSchema, Progress progress) {
+  public TableWriter(
+      TableHandle handle,
+      Optional<Schema> declaredSchema,
+      Optional<CheckpointUpdate> checkpoint,
+      Progress progress) {
     this.handle = handle;
     this.declaredSchema = declaredSchema;
+    this.checkpoint = checkpoint;
     this.resources = Resources.of(handle.options());
     this.progress = progress;
   }
@@ -156,6 +166,21 @@ public final class TableWriter {
     }
   }
 
+  /** The source's parts without the rows that staging would refuse. */
+  public List<RowSource.Part> screen(
+      Operation operation, RowSource source, BiConsumer<Row, String> refused) {
+    RowRules rules = rulesFor(handle.load(), operation, source);
+    Consumer<RowSource> check =
+        rows -> {
+          try (Spill spill = Spill.forOneThread(resources)) {
+            new Stager(rules, operation, spill).stage(rows, Progress.NONE);
+          }
+        };
+    return source.parts().stream()
+        .<RowSource.Part>map(part -> new ScreenedPart(part, check, refused))
+        .toList();
+  }
+
   public List<FileSlice> previewDrop(List<String> partitions) {
     TableState table = handle.load();
     FileContext.checkWritable(table);
@@ -186,7 +211,7 @@ public final class TableWriter {
     return rules;
   }
 
-  private static Commit commit(
+  private Commit commit(
       TableLock lock,
       TableState table,
       WritePlan plan,
@@ -207,7 +232,8 @@ public final class TableWriter {
               stats,
               WritePlan.fileIds(plan.replaced()),
               table.carriedMetadata(avro)),
-          plan.claims());
+          plan.claims(),
+          checkpoint);
     }
   }
 }

@@ -1,0 +1,68 @@
+package dev.tidemark.engine.internal.table;
+
+import dev.tidemark.engine.internal.timeline.ArchivedCommits;
+import dev.tidemark.engine.internal.timeline.CommitMetadata;
+import dev.tidemark.engine.internal.timeline.Timeline;
+import dev.tidemark.engine.model.TimelineInstant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * The keys in a commit's extra metadata that say how far a streamer has read its source. Those of a
+ * table service do not count: it repeats what it saw when it was planned.
+ */
+public final class Checkpoints {
+  private static final String IN_EVERY_KEY = "streamer.checkpoint.";
+
+  private Checkpoints() {}
+
+  /** The table's checkpoint, however many commits without one have followed it. */
+  public static Map<String, String> latest(TableState table) {
+    return newest(table, table.timeline(), commit -> false)
+        .or(
+            () ->
+                new ArchivedCommits(table.storage(), table.archive().folder())
+                    .latestExtraWith(IN_EVERY_KEY)
+                    .map(Checkpoints::among))
+        .orElse(Map.of());
+  }
+
+  /** What a commit that follows the timeline repeats, where Hudi's streamer will look for it. */
+  public static Map<String, String> carried(TableState table, Timeline timeline) {
+    return newest(table, timeline, commit -> commit.schema().isPresent()).orElse(Map.of());
+  }
+
+  /** A commit's metadata with another checkpoint. */
+  public static CommitMetadata replace(CommitMetadata commit, Map<String, String> checkpoint) {
+    if (!among(checkpoint).equals(checkpoint)) {
+      throw new IllegalArgumentException("Each key of a checkpoint must contain " + IN_EVERY_KEY);
+    }
+    Map<String, String> extra = new TreeMap<>(commit.extra());
+    extra.keySet().removeIf(key -> key.contains(IN_EVERY_KEY));
+    extra.putAll(checkpoint);
+    return new CommitMetadata(commit.operation(), commit.stats(), commit.replacedFileIds(), extra);
+  }
+
+  private static Optional<Map<String, String>> newest(
+      TableState table, Timeline timeline, Predicate<CommitMetadata> endsSearch) {
+    List<TimelineInstant> writes = timeline.completedWrites();
+    for (int i = writes.size() - 1; i >= 0; i--) {
+      CommitMetadata commit =
+          table.store().readUnlessArchived(writes.get(i)).orElse(CommitMetadata.EMPTY);
+      Map<String, String> checkpoint = among(commit.extra());
+      if (!commit.isService() && (!checkpoint.isEmpty() || endsSearch.test(commit))) {
+        return Optional.of(checkpoint);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Map<String, String> among(Map<String, String> extra) {
+    Map<String, String> checkpoint = new TreeMap<>(extra);
+    checkpoint.keySet().removeIf(key -> !key.contains(IN_EVERY_KEY));
+    return checkpoint;
+  }
+}

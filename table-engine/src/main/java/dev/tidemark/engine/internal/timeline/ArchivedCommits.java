@@ -1,0 +1,99 @@
+package dev.tidemark.engine.internal.timeline;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.log.LogBlock;
+import dev.tidemark.engine.internal.log.LogFiles;
+import dev.tidemark.engine.internal.schema.AvroSchemas;
+import dev.tidemark.engine.internal.storage.FileEntry;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.RandomAccessInput;
+import dev.tidemark.engine.internal.storage.Storage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DecoderFactory;
+
+/** Searches the commits of a version 6 archive. */
+public record ArchivedCommits(Storage storage, Location folder) {
+  private static final int SCHEMA_HEADER = 2;
+
+  /** The extra metadata of the latest write, services aside, that has a key with this text. */
+  public Optional<Map<String, String>> latestExtraWith(String keyPart) {
+    TreeMap<Integer, Location> files = new TreeMap<>();
+    for (FileEntry file : storage.list(folder)) {
+      Matcher name = ArchiveWriter.FILE_NAME.matcher(file.name());
+      if (name.matches()) {
+        files.put(Integer.parseInt(name.group(1)), folder.resolve(file.name()));
+      }
+    }
+    TreeMap<String, Map<String, String>> found = new TreeMap<>();
+    for (Location file : files.descendingMap().values()) {
+      forEachEntry(
+          file,
+          entry -> {
+            Map<String, String> extra = extraOf(entry);
+            if (extra.keySet().stream().anyMatch(key -> key.contains(keyPart))) {
+              found.put(String.valueOf(entry.get("commitTime")), extra);
+            }
+          });
+      if (!found.isEmpty()) {
+        return Optional.of(found.lastEntry().getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Map<String, String> extraOf(GenericRecord entry) {
+    Map<String, String> extra = new TreeMap<>();
+    if (!field(entry, "actionState").equals("COMPLETED")) {
+      return extra;
+    }
+    for (String name : List.of("hoodieCommitMetadata", "hoodieReplaceCommitMetadata")) {
+      if (entry.hasField(name)
+          && entry.get(name) instanceof GenericRecord commit
+          && !CommitMetadata.SERVICES.contains(field(commit, "operationType"))
+          && commit.get("extraMetadata") instanceof Map<?, ?> values) {
+        values.forEach((key, value) -> extra.put(key.toString(), String.valueOf(value)));
+      }
+    }
+    return extra;
+  }
+
+  private static String field(GenericRecord record, String name) {
+    return record.hasField(name) ? String.valueOf(record.get(name)) : "";
+  }
+
+  private void forEachEntry(Location file, Consumer<GenericRecord> action) {
+    try (RandomAccessInput input = storage.open(file)) {
+      for (LogBlock block : LogFiles.blocks(storage, file)) {
+        if (block.whole() && block.type() == LogBlock.Type.AVRO) {
+          byte[] content = new byte[Math.toIntExact(block.contentLength())];
+          input.readFully(block.contentStart(), content, 0, content.length);
+          GenericDatumReader<GenericRecord> reader =
+              new GenericDatumReader<>(
+                  AvroSchemas.parse(block.header().getOrDefault(SCHEMA_HEADER, "")));
+          // A version and a count come first, and each record follows its length.
+          ByteBuffer rest = ByteBuffer.wrap(content).position(2 * Integer.BYTES);
+          while (rest.hasRemaining()) {
+            int length = rest.getInt();
+            action.accept(
+                reader.read(
+                    null,
+                    DecoderFactory.get().binaryDecoder(content, rest.position(), length, null)));
+            rest.position(rest.position() + length);
+          }
+        }
+      }
+    } catch (IOException | AvroRuntimeException e) {
+      throw TidemarkException.failed("Cannot read " + file, e);
+    }
+  }
+}

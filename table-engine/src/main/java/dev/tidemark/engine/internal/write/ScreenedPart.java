@@ -1,0 +1,134 @@
+package dev.tidemark.engine.internal.write;
+
+import dev.tidemark.engine.data.ColumnBatch;
+import dev.tidemark.engine.data.Row;
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Picks;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part without the rows that a write would refuse. They are found by halving a refused batch.
+ *
+ * @param check fails with bad input if any row of a source is refused
+ */
+record ScreenedPart(RowSource.Part part, Consumer<RowSource> check, BiConsumer<Row, String> refused)
+    implements RowSource.Part {
+
+  @Override
+  public String name() {
+    return part.name();
+  }
+
+  @Override
+  public long weight() {
+    return part.weight();
+  }
+
+  @Override
+  public RowSource.Reader open() {
+    return new Screen(part.open());
+  }
+
+  private final class Screen implements RowSource.Reader {
+    private final RowSource.Reader rows;
+    private int[] kept = {};
+
+    Screen(RowSource.Reader rows) {
+      this.rows = rows;
+    }
+
+    @Override
+    public @Nullable ColumnBatch next() {
+      ColumnBatch next = rows.next();
+      if (next == null) {
+        return null;
+      }
+      BitSet good = new BitSet();
+      if (next instanceof Batch batch) {
+        findGood(batch, 0, batch.size(), good);
+        kept = good.stream().toArray();
+        return Picks.filter(batch, good::get);
+      }
+      kept = new int[next.size()];
+      Arrays.setAll(kept, row -> row);
+      return next;
+    }
+
+    private void findGood(Batch batch, int from, int to, BitSet good) {
+      try {
+        Slice slice = new Slice(name(), batch.slice(from, to), row -> rows.position(from + row));
+        check.accept(() -> List.of(slice));
+        good.set(from, to);
+      } catch (TidemarkException e) {
+        if (e.fault() != Fault.BAD_INPUT || to == from) {
+          throw e;
+        }
+        if (to - from == 1) {
+          refused.accept(batch.row(from), String.valueOf(e.getMessage()));
+        } else {
+          findGood(batch, from, (from + to) / 2, good);
+          findGood(batch, (from + to) / 2, to, good);
+        }
+      }
+    }
+
+    @Override
+    public String position(int row) {
+      return rows.position(kept[row]);
+    }
+
+    @Override
+    public double progress() {
+      return rows.progress();
+    }
+
+    @Override
+    public void close() {
+      rows.close();
+    }
+  }
+
+  private record Slice(String name, Batch batch, IntFunction<String> positions)
+      implements RowSource.Part {
+    @Override
+    public long weight() {
+      return 1;
+    }
+
+    @Override
+    public RowSource.Reader open() {
+      return new RowSource.Reader() {
+        private boolean given;
+
+        @Override
+        public @Nullable ColumnBatch next() {
+          Batch next = given ? null : batch;
+          given = true;
+          return next;
+        }
+
+        @Override
+        public String position(int row) {
+          return positions.apply(row);
+        }
+
+        @Override
+        public double progress() {
+          return 1;
+        }
+
+        @Override
+        public void close() {}
+      };
+    }
+  }
+}
