@@ -3,11 +3,10 @@ package dev.tidemark.it.harness;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.Assertions;
-import org.junit.jupiter.api.function.Executable;
 
 /** The releases of Apache Hudi that judge our tables. */
 public enum Hudi {
@@ -34,20 +33,22 @@ public enum Hudi {
   }
 
   public static void each(List<Hudi> releases, Consumer<Hudi> check) {
-    List<Executable> outcomes = releases.stream().map(release -> release.begin(check)).toList();
-    Assertions.assertAll(outcomes);
+    var outcomes = releases.stream().map(release -> release.begin(check)).toList();
+    List<AssertionError> failures =
+        outcomes.stream().map(CompletableFuture::join).filter(Objects::nonNull).toList();
+    if (!failures.isEmpty()) {
+      failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+      throw failures.get(0);
+    }
   }
 
-  private Executable begin(Consumer<Hudi> check) {
-    CompletableFuture<Throwable> outcome =
-        CompletableFuture.runAsync(() -> check.accept(this), task -> new Thread(task).start())
-            .handle((done, failure) -> failure);
-    return () -> {
-      Throwable failure = outcome.join();
-      if (failure != null) {
-        throw new AssertionError("Hudi " + this + ": " + failure.getCause(), failure.getCause());
-      }
-    };
+  private CompletableFuture<AssertionError> begin(Consumer<Hudi> check) {
+    return CompletableFuture.runAsync(() -> check.accept(this), task -> new Thread(task).start())
+        .handle((done, failure) -> failure == null ? null : blame(failure.getCause()));
+  }
+
+  private AssertionError blame(Throwable failure) {
+    return new AssertionError("Hudi " + this + ": " + failure, failure);
   }
 
   @Override

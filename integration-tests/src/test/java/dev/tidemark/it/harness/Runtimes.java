@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -40,15 +41,14 @@ public final class Runtimes {
         || Files.getLastModifiedTime(result).compareTo(Files.getLastModifiedTime(pom)) < 0) {
       Files.deleteIfExists(result);
       Path log = folder.resolve("maven.log");
-      List<String> command =
+      List<String> command = maven();
+      command.addAll(
           List.of(
-              Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
               "--batch-mode",
               "--file=" + pom,
-              "-Dmaven.repo.local=" + System.getProperty("maven.repo.local"),
               "-Drelease=" + release,
               "-Dmdep.outputFile=" + result,
-              BUILD_CLASSPATH);
+              BUILD_CLASSPATH));
       Process maven =
           new ProcessBuilder(command)
               .redirectErrorStream(true)
@@ -59,5 +59,16 @@ public final class Runtimes {
       }
     }
     return Files.readString(result, UTF_8).strip();
+  }
+
+  /** The Maven that runs the tests, with its repository, or else the one on the PATH. */
+  private static List<String> maven() {
+    String home = System.getProperty("maven.home");
+    return new ArrayList<>(
+        home == null
+            ? List.of("mvn")
+            : List.of(
+                Path.of(home, "bin", "mvn").toString(),
+                "-Dmaven.repo.local=" + System.getProperty("maven.repo.local")));
   }
 }

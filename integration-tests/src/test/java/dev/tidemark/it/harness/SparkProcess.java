@@ -12,10 +12,23 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A JVM with Spark and one release of Hudi. It ends when it is closed, or when the tests do. */
 public final class SparkProcess implements AutoCloseable {
   private static final int PATIENCE_MINUTES = 10;
+
+  /** What the JVM, Spark and Hudi are set up for, by the files in a folder of runtimes. */
+  public enum Tuning {
+    TINY_TABLES("hudi"),
+    FULL_SPEED("benchmark");
+
+    private final String runtime;
+
+    Tuning(String runtime) {
+      this.runtime = runtime;
+    }
+  }
 
   private final Hudi release;
   private final Path log;
@@ -25,12 +38,16 @@ public final class SparkProcess implements AutoCloseable {
 
   /** Starts a JVM of the caller's own. Prefer the shared one, {@link Hudi#spark}. */
   public SparkProcess(Hudi release, List<Path> extraJars) {
+    this(release, extraJars, Tuning.TINY_TABLES);
+  }
+
+  public SparkProcess(Hudi release, List<Path> extraJars, Tuning tuning) {
     this.release = release;
     try {
       Path folder = Files.createTempDirectory(Runtimes.workFolder("hudi-" + release), "spark");
       log = folder.resolve("spark.log");
       process =
-          launcher(release, extraJars, folder, "SparkServer.java")
+          launcher(release, extraJars, tuning, folder, source("SparkServer.java"))
               .redirectError(log.toFile())
               .start();
       requests = new ObjectOutputStream(process.getOutputStream());
@@ -43,22 +60,37 @@ public final class SparkProcess implements AutoCloseable {
   /** Runs a source file of {@code runtimes/hudi} on Spark's class path. */
   static ProcessBuilder launcher(Hudi release, List<Path> extraJars, Path folder, String program)
       throws IOException {
+    return launcher(release, extraJars, Tuning.TINY_TABLES, folder, source(program));
+  }
+
+  /** Runs a main class or source file, with the arguments that follow it, on Spark's class path. */
+  public static ProcessBuilder launcher(
+      Hudi release, List<Path> extraJars, Tuning tuning, Path folder, List<String> program)
+      throws IOException {
     String classPath =
         Runtimes.classPath("hudi", release.toString())
             + extraJars.stream().map(jar -> File.pathSeparator + jar).collect(Collectors.joining());
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Runtimes.java(),
-            "@" + Runtimes.file("hudi", "spark.args"),
-            "-Djava.io.tmpdir=" + folder,
-            "-Dlog4j.configurationFile=" + Runtimes.file("hudi", "log4j2.properties"),
-            "-cp",
-            classPath,
-            Runtimes.file("hudi", program).toString());
+    ProcessBuilder builder = new ProcessBuilder(Runtimes.java());
+    List<String> command = builder.command();
+    Stream.of(Tuning.TINY_TABLES, tuning)
+        .distinct()
+        .forEach(each -> command.add("@" + Runtimes.file(each.runtime, "spark.args")));
+    command.add("-Djava.io.tmpdir=" + folder);
+    command.add("-Dlog4j.configurationFile=" + Runtimes.file("hudi", "log4j2.properties"));
+    command.addAll(List.of("-cp", classPath));
+    command.addAll(program);
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-    builder.environment().put("HUDI_CONF_DIR", Runtimes.file("hudi", "").toString());
+    builder.environment().put("HUDI_CONF_DIR", Runtimes.file(tuning.runtime, "").toString());
     builder.environment().put("LC_ALL", "C.UTF-8");
     return builder.directory(folder.toFile());
+  }
+
+  private static List<String> source(String name) {
+    return List.of(Runtimes.file("hudi", name).toString());
+  }
+
+  public long pid() {
+    return process.pid();
   }
 
   public Spark spark() {

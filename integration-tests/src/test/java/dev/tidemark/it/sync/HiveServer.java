@@ -50,6 +50,16 @@ public final class HiveServer implements AutoCloseable {
   static HiveServer start(
       String release, String transport, Map<String, String> more, boolean stockSchema)
       throws IOException {
+    return start(release, transport, more, stockSchema, /* fullSpeed= */ false);
+  }
+
+  private static HiveServer start(
+      String release,
+      String transport,
+      Map<String, String> more,
+      boolean stockSchema,
+      boolean fullSpeed)
+      throws IOException {
     Path folder = Files.createTempDirectory(Runtimes.workFolder("metastore-" + release), "server");
     Map<String, String> settings = new HashMap<>(more);
     settings.put("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore");
@@ -79,10 +89,10 @@ public final class HiveServer implements AutoCloseable {
     Process process =
         new ProcessBuilder(
                 Runtimes.java(),
-                "-Xmx1g",
+                fullSpeed ? "-Xmx4g" : "-Xmx1g",
                 "-Dderby.locks.deadlockTimeout=1",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=" + (fullSpeed ? 4 : 1),
+                fullSpeed ? "-XX:+UseParallelGC" : "-XX:+UseSerialGC",
                 "-Djava.security.krb5.conf=" + System.getProperty("java.security.krb5.conf", ""),
                 "-cp",
                 folder + File.pathSeparator + Runtimes.classPath("metastore", release),
@@ -98,6 +108,11 @@ public final class HiveServer implements AutoCloseable {
       throw new IOException("The metastore did not start:\n" + Files.readString(log));
     }
     return new HiveServer(process, Integer.parseInt(port));
+  }
+
+  /** For benchmarks: with the optimising compiler, and room for many partitions. */
+  public static HiveServer startAtFullSpeed(String release) throws IOException {
+    return start(release, "binary", Map.of(), /* stockSchema= */ true, /* fullSpeed= */ true);
   }
 
   public int port() {

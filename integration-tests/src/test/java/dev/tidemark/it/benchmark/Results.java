@@ -1,0 +1,48 @@
+package dev.tidemark.it.benchmark;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The raw results, in a JSON file that is rewritten whenever one is added or replaced. */
+final class Results {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Path file;
+  private final List<Measurement> measurements = new ArrayList<>();
+
+  Results(Path file) throws IOException {
+    this.file = file;
+    if (Files.exists(file)) {
+      measurements.addAll(List.of(JSON.readValue(file.toFile(), Measurement[].class)));
+    }
+  }
+
+  Path file() {
+    return file;
+  }
+
+  Optional<Measurement> find(Work work, Contestant contestant) {
+    return measurements.stream()
+        .filter(each -> each.work() == work && each.contestant() == contestant)
+        .findFirst();
+  }
+
+  void save(Measurement measurement) throws IOException {
+    find(measurement.work(), measurement.contestant()).ifPresent(measurements::remove);
+    measurements.add(measurement);
+    measurements.sort(
+        Comparator.comparing(Measurement::work).thenComparing(Measurement::contestant));
+    Path draft = file.resolveSibling(file.getFileName() + ".new");
+    Files.writeString(
+        draft, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(measurements) + "\n");
+    Files.move(draft, file, ATOMIC_MOVE);
+  }
+}
