@@ -199,7 +199,7 @@ public final class HudiTable {
             table,
             InstantTimes.parse(since, table.zone()),
             until.map(time -> InstantTimes.parse(time, table.zone())));
-    return new Changes(TableView.of(range), range.nextSince());
+    return new Changes(table, range, TableView.of(range));
   }
 
   public Commit upsert(RowSource rows) {

@@ -3,6 +3,7 @@ package dev.tidemark.engine;
 import dev.tidemark.engine.data.BatchReader;
 import dev.tidemark.engine.data.ColumnBatch;
 import dev.tidemark.engine.data.Row;
+import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.filter.Filter;
 import dev.tidemark.engine.internal.scan.TableView;
@@ -53,6 +54,13 @@ public final class Scan {
   /** Streams the rows, partition by partition. */
   public BatchReader open() {
     return view.read(columns, filters);
+  }
+
+  /**
+   * The same rows as the input of a write. Each file group is a part, so threads can share them.
+   */
+  public RowSource asInput() {
+    return new ScanInput(columns, view.parts(columns, filters));
   }
 
   public void forEach(Consumer<Row> action) {

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.scan;
 
+import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.config.MergeSettings;
 import dev.tidemark.engine.internal.config.Resources;
@@ -7,6 +8,7 @@ import dev.tidemark.engine.internal.filter.Filter;
 import dev.tidemark.engine.internal.keys.PartitionFolders;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileSlice;
+import dev.tidemark.engine.internal.slices.Partitions;
 import dev.tidemark.engine.internal.table.ChangeRange;
 import dev.tidemark.engine.internal.table.Completeness;
 import dev.tidemark.engine.internal.table.TableState;
@@ -104,6 +106,18 @@ public final class TableView {
 
   public Batches read(Schema columns, List<Filter> filters) {
     return Batches.concat(tasks(columns, filters), task -> task.open(table.storage(), resources));
+  }
+
+  public List<RowSource.Part> parts(Schema columns, List<Filter> filters) {
+    return tasks(columns, filters).stream().map(this::partOf).toList();
+  }
+
+  private RowSource.Part partOf(ScanTask task) {
+    FileSlice slice = task.slice();
+    return new CountedPart(
+        table.location() + "/" + Partitions.pathOf(slice.partition(), slice.fileId()),
+        slice.bytes(),
+        () -> task.open(table.storage(), resources));
   }
 
   public long countRows() {

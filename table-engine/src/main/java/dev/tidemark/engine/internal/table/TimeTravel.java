@@ -33,7 +33,7 @@ public final class TimeTravel {
   }
 
   /** With only the commits that had completed at {@code time}, which versions 8 and 9 record. */
-  static TableState completedBy(TableState table, String time) {
+  public static TableState completedBy(TableState table, String time) {
     if (table.archive().completionTimes().values().stream()
         .anyMatch(end -> end.compareTo(time) > 0)) {
       throw archived(table, time);

@@ -1,0 +1,157 @@
+package dev.tidemark.engine.internal.scan;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.slices.FileGroupId;
+import dev.tidemark.engine.internal.slices.FileSlice;
+import dev.tidemark.engine.internal.slices.FileView;
+import dev.tidemark.engine.internal.table.ChangeRange;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.table.TimeTravel;
+import dev.tidemark.engine.internal.timeline.CommitMetadata;
+import dev.tidemark.engine.internal.timeline.InstantTimes;
+import dev.tidemark.engine.internal.timeline.WriteStat;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * The rows that a table had at the start of a range and lacks at its end. Hudi keeps no record of
+ * them, so the file groups that the range touched are compared.
+ */
+public final class DeletedRows {
+  private final TableState latest;
+  private final ChangeRange range;
+  private final List<CommitMetadata> commits;
+
+  private DeletedRows(TableState latest, ChangeRange range) {
+    this.latest = latest;
+    this.range = range;
+    commits =
+        range.end().timeline().completedWrites().stream()
+            .filter(write -> range.commits().contains(write.time()))
+            .map(latest.store()::readCommit)
+            .toList();
+  }
+
+  /** One part for each partition that may have lost rows. */
+  public static List<RowSource.Part> of(TableState latest, ChangeRange range) {
+    boolean startsEmpty =
+        range.commits().since().equals(InstantTimes.BEGINNING)
+            || (range.end().timeline().completedWrites().stream()
+                    .allMatch(write -> range.commits().contains(write.time()))
+                && latest.archive().isEmpty());
+    return startsEmpty ? List.of() : new DeletedRows(latest, range).parts();
+  }
+
+  private List<RowSource.Part> parts() {
+    boolean allCommitsKnown = range.groups().isPresent();
+    try {
+      return allCommitsKnown ? compareTouched() : compareAll();
+    } catch (TidemarkException e) {
+      if (e.fault() != Fault.BAD_INPUT) {
+        throw e;
+      }
+      if (allCommitsKnown && commits.stream().noneMatch(DeletedRows::reportsDeletes)) {
+        return List.of();
+      }
+      throw new TidemarkException(
+          Fault.BAD_INPUT,
+          "Cannot tell which rows %s has lost since %s: its %s."
+              .formatted(
+                  latest.location(),
+                  range.commits().since(),
+                  allCommitsKnown
+                      ? "files of that time have been cleaned"
+                      : "commits of that time have been archived"),
+          e);
+    }
+  }
+
+  private static boolean reportsDeletes(CommitMetadata commit) {
+    return !commit.isService()
+        && (!FileView.replacedBy(commit).isEmpty()
+            || commit.stats().stream().anyMatch(stat -> stat.changes().deleted() > 0));
+  }
+
+  private List<RowSource.Part> compareTouched() {
+    Set<FileGroupId> touched = new HashSet<>();
+    Set<String> partitions = new HashSet<>();
+    for (CommitMetadata commit : commits) {
+      List<FileGroupId> replaced = FileView.replacedBy(commit);
+      touched.addAll(replaced);
+      commit.stats().forEach(stat -> touched.add(new FileGroupId(stat.partition(), stat.fileId())));
+      if (!commit.isService()) {
+        replaced.forEach(group -> partitions.add(group.partition()));
+        commit.stats().stream()
+            .filter(
+                stat ->
+                    !stat.isBaseFile() || !WriteStat.NEW_FILE_GROUP.equals(stat.previousCommit()))
+            .forEach(stat -> partitions.add(stat.partition()));
+      }
+    }
+    if (partitions.isEmpty()) {
+      return List.of();
+    }
+    TableState start = start();
+    return compare(
+        start,
+        among(TableView.of(start).slicesOf(partitions), touched),
+        among(TableView.of(range.end()).slicesOf(partitions), touched));
+  }
+
+  /** A savepoint may have kept the start readable, though later commits are archived. */
+  private List<RowSource.Part> compareAll() {
+    TableState start = start();
+    return compare(start, TableView.of(start).slices(), TableView.of(range.end()).slices());
+  }
+
+  private TableState start() {
+    String since = range.commits().since();
+    return latest.layout().goesByCompletion()
+        ? TimeTravel.completedBy(latest, since)
+        : TimeTravel.asOf(latest, since);
+  }
+
+  private static List<FileSlice> among(List<FileSlice> slices, Set<FileGroupId> groups) {
+    return slices.stream().filter(slice -> groups.contains(slice.group())).toList();
+  }
+
+  private List<RowSource.Part> compare(
+      TableState start, List<FileSlice> before, List<FileSlice> after) {
+    Schema now = range.end().schema();
+    Schema columns =
+        Schema.of(
+            start.schema().fields().stream()
+                .filter(field -> now.indexOf(field.name()) >= 0)
+                .toList());
+    Map<String, List<FileSlice>> remaining = byPartition(after);
+    List<RowSource.Part> parts = new ArrayList<>();
+    byPartition(before)
+        .forEach(
+            (partition, slices) -> {
+              MissingRows.Side earlier = new MissingRows.Side(start, slices);
+              MissingRows.Side later =
+                  new MissingRows.Side(range.end(), remaining.getOrDefault(partition, List.of()));
+              parts.add(
+                  new CountedPart(
+                      "The rows deleted from " + latest.location() + "/" + partition,
+                      slices.stream().mapToLong(FileSlice::bytes).sum(),
+                      () -> new MissingRows(earlier, later, columns)));
+            });
+    return parts;
+  }
+
+  private static Map<String, List<FileSlice>> byPartition(List<FileSlice> slices) {
+    return slices.stream()
+        .collect(groupingBy(FileSlice::partition, TreeMap::new, Collectors.toList()));
+  }
+}
