@@ -42,12 +42,15 @@
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
     </dependency>
-    <!-- An independent writer of Parquet files. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <!-- Runs SQL. Filters are read from its plans, which release 2.0.0.1 cannot give for our scans. -->
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>1.5.6.0</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -11,6 +11,7 @@
       <scope>runtime</scope>
       <excludes>
         <exclude>org.apache.hadoop:hadoop-client-*</exclude>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
@@ -19,6 +20,15 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>org.apache.hadoop:hadoop-client-*</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/sql</outputDirectory>
+      <outputFileNameMapping>duckdb.jar</outputFileNameMapping>
+      <scope>runtime</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc</include>
       </includes>
     </dependencySet>
   </dependencySets>

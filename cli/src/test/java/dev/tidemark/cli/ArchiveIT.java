@@ -66,6 +66,20 @@ class ArchiveIT {
   }
 
   @Test
+  void sqlLoadsItsLibraryFromTheInstallationAndLeavesNothingBehind() throws Exception {
+    Path temporary = Files.createDirectory(work.resolve("tmp"));
+    Result result =
+        shell
+            .with("JAVA_OPTS", "-Djava.io.tmpdir=" + temporary + " -Xlog:library:file=loaded.log")
+            .bash("tidemark sql 'FROM range(1000000000000)' --format csv | head -n 2");
+
+    assertThat(result.lines()).containsExactly("range", "0");
+    assertThat(result.err()).isEmpty();
+    assertThat(work.resolve("loaded.log")).content().contains("lib/sql/unpacked-");
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
   void readStopsQuietlyWhenItsReaderHasEnough() throws Exception {
     Result result =
         shell.bash(

@@ -10,6 +10,7 @@ final class Commands {
           WriteCommand.class,
           DropPartitionCommand.class,
           ReadCommand.class,
+          SqlCommand.class,
           SyncCommand.class,
           ShowCommand.class,
           DescribeCommand.class,

@@ -4,13 +4,9 @@ import dev.tidemark.cli.internal.option.Choices;
 import dev.tidemark.cli.internal.option.ColumnFlags;
 import dev.tidemark.cli.internal.rows.RowFormat;
 import dev.tidemark.cli.internal.rows.RowPrinter;
-import dev.tidemark.engine.Changes;
-import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.Scan;
-import dev.tidemark.engine.Snapshot;
 import dev.tidemark.engine.error.TidemarkException;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -102,37 +98,21 @@ final class ReadCommand extends Subcommand {
       throw TidemarkException.badInput(
           "'read' streams rows. Use --format jsonl instead of --json.");
     }
-    if (asOf != null && (since != null || until != null)) {
-      throw TidemarkException.badInput(
-          "--as-of does not go with --since or --until. End a range of changes with --until.");
-    }
-    if (until != null && since == null) {
-      throw TidemarkException.badInput(
-          "--until needs --since. For the whole table at a time, use --as-of.");
-    }
-    HudiTable table = session.open(path);
-    if (since == null) {
-      Snapshot snapshot = asOf == null ? table.snapshot() : table.snapshotAsOf(asOf);
-      print((view == View.SNAPSHOT ? snapshot : snapshot.readOptimized()).scan(), session);
-    } else {
-      printChanges(table.changes(since, Optional.ofNullable(until)), session);
-    }
+    TableReading.Opened rows = new TableReading(view, asOf, since, until).open(session.open(path));
+    boolean complete = RowPrinter.print(narrow(rows.scan()), format, limit, session.terminal());
+    rows.nextSince().ifPresent(next -> reportNext(next, complete, session));
     return ExitCode.DONE;
   }
 
   /** Going on from a read that stopped early would skip rows, so it gets no next start. */
-  private void printChanges(Changes changes, Session session) {
-    if (print((view == View.SNAPSHOT ? changes : changes.readOptimized()).scan(), session)) {
-      session.terminal().note("Read the next changes with --since " + changes.nextSince());
+  private static void reportNext(String next, boolean complete, Session session) {
+    if (complete) {
+      session.terminal().note("Read the next changes with --since " + next);
     } else if (session.terminal().isOpen()) {
       session
           .terminal()
           .warn("--limit left changes unread, so there is no point to continue from.");
     }
-  }
-
-  private boolean print(Scan scan, Session session) {
-    return RowPrinter.print(narrow(scan), format, limit, session.terminal());
   }
 
   private Scan narrow(Scan whole) {

@@ -36,9 +36,17 @@ public final class RowPrinter {
 
   /** Returns whether it printed every row, rather than stopping at the limit or a closed pipe. */
   public static boolean print(Scan scan, RowFormat format, long limit, Terminal terminal) {
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     try (BatchReader reader = scan.open()) {
-      return new RowPrinter(reader, terminal, limit).print(scan.schema(), format, threads);
+      return print(scan.schema(), reader, format, limit, terminal);
+    }
+  }
+
+  /** The same for any rows. It leaves the reader open. */
+  public static boolean print(
+      Schema schema, BatchReader reader, RowFormat format, long limit, Terminal terminal) {
+    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    try {
+      return new RowPrinter(reader, terminal, limit).print(schema, format, threads);
     } finally {
       threads.shutdownNow();
     }

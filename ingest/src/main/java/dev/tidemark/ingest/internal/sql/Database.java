@@ -1,0 +1,116 @@
+package dev.tidemark.ingest.internal.sql;
+
+import dev.tidemark.engine.error.TidemarkException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+import org.apache.commons.io.FileUtils;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBPreparedStatement;
+
+/** A private DuckDB in memory. It reaches no network, and no file but those that it spills to. */
+final class Database implements AutoCloseable {
+  private static final long MIN_MEMORY = 256L << 20;
+  private static final long MEMORY_PER_THREAD = 128L << 20;
+
+  private final DuckDBConnection connection;
+  private final Path spill;
+  private final Thread cleanUp;
+
+  private Database(DuckDBConnection connection, Path spill) {
+    this.connection = connection;
+    this.spill = spill;
+    cleanUp = new Thread(() -> FileUtils.deleteQuietly(spill.toFile()));
+    Runtime.getRuntime().addShutdownHook(cleanUp);
+  }
+
+  /** It gets as much memory as Java's heap, so that one flag sizes both. */
+  static Database open() {
+    return open(Math.max(MIN_MEMORY, Runtime.getRuntime().maxMemory()));
+  }
+
+  static Database open(long memory) {
+    Path spill;
+    try {
+      spill = Files.createTempDirectory("tidemark-sql");
+    } catch (IOException e) {
+      throw TidemarkException.failed("Cannot create a temporary folder for SQL", e);
+    }
+    try {
+      Database database =
+          new Database(
+              (DuckDBConnection)
+                  new DuckDBDriver().connect("jdbc:duckdb:", settings(memory, spill)),
+              spill);
+      database.execute("SET TimeZone = 'UTC'");
+      // Otherwise it follows the locale, and a Thai one counts the years differently.
+      database.execute("SET Calendar = 'gregorian'");
+      // The buffer does not count the bytes of strings, so any more could be very much more.
+      database.execute("SET streaming_buffer_size = '1KB'");
+      return database;
+    } catch (SQLException | LinkageError e) {
+      FileUtils.deleteQuietly(spill.toFile());
+      throw TidemarkException.failed(
+          "Cannot start DuckDB, which runs SQL on Linux and macOS for x86-64 and ARM64",
+          Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  private static Properties settings(long memory, Path spill) {
+    long threads = Math.min(Runtime.getRuntime().availableProcessors(), memory / MEMORY_PER_THREAD);
+    Properties settings = new Properties();
+    settings.setProperty("memory_limit", memory + "B");
+    settings.setProperty("threads", Long.toString(Math.max(1, threads)));
+    settings.setProperty("temp_directory", spill.toString());
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("allow_persistent_secrets", "false");
+    settings.setProperty("enable_external_access", "false");
+    return settings;
+  }
+
+  DuckDBConnection connection() {
+    return connection;
+  }
+
+  void execute(String sql) throws SQLException {
+    try (PreparedStatement statement = prepare(sql)) {
+      statement.execute();
+    }
+  }
+
+  /** The one value of a query, as text. */
+  String value(String sql) throws SQLException {
+    try (PreparedStatement statement = prepare(sql);
+        ResultSet result = statement.executeQuery()) {
+      result.next();
+      return result.getString(1);
+    }
+  }
+
+  DuckDBPreparedStatement prepare(String sql) throws SQLException {
+    return connection.prepare(sql);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw TidemarkException.failed("Cannot close DuckDB", e);
+    } finally {
+      FileUtils.deleteQuietly(spill.toFile());
+      try {
+        Runtime.getRuntime().removeShutdownHook(cleanUp);
+      } catch (IllegalStateException ignored) {
+        // The JVM is ending, and runs the hook anyway.
+      }
+    }
+  }
+}

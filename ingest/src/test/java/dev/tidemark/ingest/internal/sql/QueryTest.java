@@ -1,0 +1,146 @@
+package dev.tidemark.ingest.internal.sql;
+
+import static dev.tidemark.engine.error.Fault.BAD_INPUT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.engine.Scan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class QueryTest extends SqlTestBase {
+  @TempDir static Path folder;
+  static Scan scan;
+
+  @BeforeAll
+  static void writeTable() {
+    scan = writeEveryType(folder.resolve("t")).snapshot().scan();
+  }
+
+  @Test
+  void valuesOfEveryTypeComeBackAsTheScanGivesThem() {
+    assertThat(run("SELECT * FROM t; -- all of it")).hasSize(5).isEqualTo(lines(scan.open()));
+  }
+
+  @Test
+  void nestedValuesHaveTheirOwnTypesInSql() {
+    assertThat(
+            run(
+                """
+                SELECT "select".v13 - 1, year(deep['k'][1].v7), octet_length("select".v6), map_keys(deep)
+                FROM t WHERE id = 1
+                """))
+        .containsExactly("9999999999999998.99|1582|4|[k, K, ]");
+  }
+
+  @Test
+  void resultsOfTypesThatHudiLacksAreWidenedOrSpelled() {
+    assertThat(
+            run(
+                """
+                SELECT sum(v2::HUGEINT + 1), 1::TINYINT, TIME '07:30', INTERVAL 2 DAY, NULL, [],
+                  row(1, TIMESTAMPTZ '2026-03-09 07:30:00+01'), [1, 2]::INT[2], MAP {1: 'a'},
+                  {'a, "b")': 'x)'::ENUM('x)', 'y,')}, TIMESTAMP_S '2026-03-09'
+                FROM t
+                """))
+        .containsExactly(
+            "2|1|07:30:00|2 days|null|[]|{col1=1, col2=2026-03-09T06:30:00Z}|[1, 2]|{1=a}|{a, \"b\")=x)}|2026-03-09T00:00");
+  }
+
+  @Test
+  void repeatedNamesAreNumbered() {
+    try (Query query = Query.open("SELECT id, id, 1 AS ID, count(*) FROM t GROUP BY 1", tables())) {
+      assertThat(query.schema().names()).containsExactly("id", "id_1", "ID_2", "count_star()");
+    }
+  }
+
+  @Test
+  void aTableCanBeDescribed() {
+    assertThat(run("DESCRIBE t").get(0)).startsWith("id|INTEGER");
+  }
+
+  @Test
+  void aFailureAfterManyRowsIsNotTakenForTheEnd() {
+    try (Query query =
+        Query.open(
+            "SELECT if(i < 400000, i, error('too far')) FROM range(500000) r(i)", Map.of())) {
+      assertThat(query.next()).isNotNull();
+      assertFails(BAD_INPUT, () -> lines(query), "The query failed: Invalid Input Error: too far");
+    }
+  }
+
+  @Test
+  void aSortLargerThanMemorySpills() {
+    String sql = "SELECT repeat('x', 100) || i AS s FROM range(1000000) r(i) ORDER BY -i";
+    long rows = 0;
+    try (Query query = Query.open(Database.open(64 << 20), sql, Map.of())) {
+      for (var batch = query.next(); batch != null; batch = query.next()) {
+        assertThat((String) batch.value(0, 0)).endsWith("x" + (999_999 - rows));
+        rows += batch.size();
+      }
+    }
+    assertThat(rows).isEqualTo(1_000_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "SELEC 1 | syntax error at or near \"SELEC\", at character 1",
+        "SELECT idd FROM t | \"idd\" not found",
+        "SELECT * FROM trips | trips does not exist. It can read only: t.",
+        "SELECT ? | it has a parameter",
+        "SELECT 'infinity'::DATE | is infinite",
+        "SELECT v5::INT FROM t | Could not convert string",
+        "`` | one SELECT statement",
+        "SELECT 1; SELECT 2 | one SELECT statement",
+        "DELETE FROM t | one SELECT statement",
+        "SET enable_external_access = true | one SELECT statement",
+        "SELECT * FROM query('SELECT 1') | cannot use query()",
+        "SELECT excel_text(1, '0') | No extension is loaded"
+      })
+  void aWrongQuerySaysWhy(String sql, String message) {
+    assertFails(BAD_INPUT, () -> run(sql), message);
+  }
+
+  @Test
+  void aQueryNeitherReadsNorWritesFiles() throws IOException {
+    Path csv = Files.writeString(folder.resolve("rows.csv"), "a\n1\n");
+    Path copy = folder.resolve("copy.csv");
+
+    assertFails(BAD_INPUT, () -> run("FROM '" + csv + "'"), "names a file");
+    assertFails(BAD_INPUT, () -> run("SELECT (FROM read_csv('" + csv + "'))"), "read_csv()");
+    assertFails(BAD_INPUT, () -> run("COPY t TO '" + copy + "'"), "one SELECT");
+    assertThat(copy).doesNotExist();
+  }
+
+  @Test
+  void theDatabaseItselfRefusesFilesAndFetchesNoExtension() throws IOException, SQLException {
+    Path csv = Files.writeString(folder.resolve("direct.csv"), "a\n1\n");
+    try (Database database = Database.open()) {
+      assertThatThrownBy(() -> database.value("FROM read_csv('" + csv + "')"))
+          .hasMessageContaining("Permission Error");
+      for (String setting : List.of("autoinstall_known_extensions", "autoload_known_extensions")) {
+        assertThat(database.value("SELECT current_setting('" + setting + "')")).isEqualTo("false");
+      }
+    }
+  }
+
+  private static List<String> run(String sql) {
+    return query(sql, tables());
+  }
+
+  private static Map<String, Scan> tables() {
+    return Map.of("t", scan);
+  }
+}

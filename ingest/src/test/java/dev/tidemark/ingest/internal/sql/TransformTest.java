@@ -1,0 +1,216 @@
+package dev.tidemark.ingest.internal.sql;
+
+import static dev.tidemark.engine.data.DataType.Primitive.BOOLEAN;
+import static dev.tidemark.engine.data.DataType.Primitive.DOUBLE;
+import static dev.tidemark.engine.data.DataType.Primitive.INT;
+import static dev.tidemark.engine.data.DataType.Primitive.LONG;
+import static dev.tidemark.engine.data.DataType.Primitive.STRING;
+import static dev.tidemark.engine.data.DataType.Primitive.TIMESTAMP_MILLIS;
+import static dev.tidemark.engine.error.Fault.BAD_INPUT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.engine.Rows;
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.scan.CountedPart;
+import dev.tidemark.ingest.internal.source.KnownRows;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TransformTest extends SqlTestBase {
+  private static final Field ID = Field.optional("id", INT);
+  private static final Field FARE = Field.optional("fare", INT);
+  private static final Field DELETED = Field.optional("_hoodie_is_deleted", BOOLEAN);
+  private static final Transform.Context NEW_TABLE =
+      new Transform.Context(Optional.empty(), Set.of("id"));
+
+  @Test
+  void aStarPassesOnEveryValueAndTypeAndColumnsThatComeLater() {
+    try (Transform transform = Transform.of("SELECT * FROM <SRC>")) {
+      assertThat(lines(transform.apply(Rows.of(Schema.of(ID)).add(1), NEW_TABLE)))
+          .containsExactly("1");
+
+      RowSource result = transform.apply(everyType(), NEW_TABLE);
+      assertThat(result.schema()).isEqualTo(everyType().schema());
+      assertThat(lines(result)).isEqualTo(lines(everyType()));
+    }
+  }
+
+  @Test
+  void hudisNameStaysTextInQuotesAndComments() {
+    assertThat(apply("SELECT '<SRC>' AS a -- it's <SRC>\n FROM <SRC> s WHERE s.id = 1", changes()))
+        .startsWith("<SRC>|false");
+  }
+
+  @Test
+  void rowsKeepTheirOrderAcrossPartsThatDifferInColumns() {
+    Rows first = Rows.of(Schema.of(ID));
+    IntStream.range(0, 150_000).forEach(first::add);
+    Rows second = Rows.of(Schema.of(FARE, ID)).add(7, 150_000);
+    RowSource both =
+        new KnownRows(
+            Schema.of(ID.withType(LONG), FARE),
+            List.of(first.parts().get(0), second.parts().get(0)));
+
+    assertThat(apply("SELECT id, fare FROM source", both))
+        .isEqualTo(
+            IntStream.rangeClosed(0, 150_000)
+                .mapToObj(id -> id + (id < 150_000 ? "|null" : "|7"))
+                .toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id, fare * 2 AS f FROM source WHERE fare > 5",
+        "SELECT id, fare * 2 AS f, _hoodie_is_deleted FROM source WHERE fare IS NOT NULL AND fare > 5",
+        "SELECT * FROM (SELECT id, fare * 2 AS f FROM source) WHERE f > 10",
+        "WITH a AS (SELECT * FROM source WHERE fare > 5) SELECT id, fare * 2 AS f FROM a",
+        "SELECT id, fare * 2 AS f FROM source WHERE fare IN (10, 20, 30, 40, 50, 60, 70)"
+      })
+  void deletesGetThroughInTheirPlace(String sql) {
+    assertThat(apply(sql, changes()))
+        .containsExactly("1|20|false", "1|null|true", "3|2|true", "1|60|false");
+  }
+
+  @Test
+  void aConditionOnTheSourcesKeyOrOnTheMarkerAppliesToDeletesToo() {
+    assertThat(apply("SELECT id FROM source WHERE id > 1 AND fare > 5", changes()))
+        .containsExactly("3|true");
+    assertThat(apply("SELECT id FROM source WHERE NOT _hoodie_is_deleted", changes()))
+        .containsExactly("1|false", "2|false", "1|false");
+  }
+
+  @Test
+  void aTransformMayAddDeletesOfItsOwn() {
+    assertThat(apply("SELECT id, fare = 2 AS _hoodie_is_deleted FROM source", changes()))
+        .containsExactly("1|false", "2|true", "1|true", "3|true", "1|false");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT count(*) AS n FROM source",
+        "SELECT id, sum(fare) AS f FROM source GROUP BY ALL",
+        "SELECT id FROM source LIMIT 1",
+        "SELECT id, unnest(range(fare)) AS n FROM source",
+        "SELECT id FROM source JOIN (VALUES (10)) v(fare) USING (fare)",
+        "SELECT id FROM source UNION ALL SELECT fare FROM source"
+      })
+  void aTransformThatWouldLoseDeletesIsRefusedOnceThereAreSome(String sql) {
+    assertThat(apply(sql, Rows.of(Schema.of(ID, FARE, DELETED)).add(1, 10, false))).isNotEmpty();
+    assertFails(BAD_INPUT, () -> apply(sql, changes()), "The batch has deletes");
+  }
+
+  @Test
+  void suchATransformRunsIfItDealsWithTheMarker() {
+    String sql =
+        "SELECT id, bool_or(_hoodie_is_deleted) AS _hoodie_is_deleted FROM source GROUP BY id";
+    assertThat(apply(sql, changes())).containsExactlyInAnyOrder("1|true", "2|false", "3|true");
+    assertThat(apply(sql, Rows.of(Schema.of(ID)).add(1))).containsExactly("1|false");
+  }
+
+  @Test
+  void aColumnThatABatchLacksIsNullIfTheSourceHadItBefore() {
+    try (Transform transform = Transform.of("SELECT id, s.fare + 1 AS f FROM source s")) {
+      Rows sparse = Rows.of(Schema.of(ID)).add(2);
+      assertFails(BAD_INPUT, () -> transform.apply(sparse, NEW_TABLE), "fare");
+
+      transform.apply(changes(), NEW_TABLE);
+      assertThat(lines(transform.apply(sparse, NEW_TABLE))).containsExactly("2|null");
+    }
+  }
+
+  @Test
+  void aBatchOfBareDeletesNeedsOnlyItsKeys() {
+    Schema table =
+        Schema.of(ID, Field.optional("town", STRING), Field.optional("day", TIMESTAMP_MILLIS));
+    try (Transform transform =
+        Transform.of("SELECT id, upper(city) AS town, d AS day, x FROM source")) {
+      RowSource result =
+          transform.apply(
+              Rows.of(Schema.of(ID, DELETED)).add(1, true),
+              new Transform.Context(Optional.of(table), Set.of()));
+
+      assertThat(lines(result)).containsExactly("1|null|null|true");
+      assertThat(result.schema().orElseThrow().fields())
+          .startsWith(table.fields().toArray(Field[]::new));
+    }
+  }
+
+  @Test
+  void resultsTakeTheTablesTypesWhereSqlHasNoSuchType() {
+    Schema table =
+        Schema.of(
+            Field.optional("total", LONG),
+            Field.optional("tip", DOUBLE),
+            Field.optional("seen", TIMESTAMP_MILLIS),
+            Field.optional("note", STRING));
+    String sql =
+        "SELECT sum(id) total, 0.5 tip, to_timestamp(max(id) / 1e6) seen, NULL note FROM source";
+    Transform.Context context = new Transform.Context(Optional.of(table), Set.of());
+    try (Transform transform = Transform.of(sql)) {
+      RowSource result = transform.apply(Rows.of(Schema.of(ID)).add(2000), context);
+      assertThat(result.schema()).contains(table);
+      assertThat(lines(result)).containsExactly("2000|0.5|1970-01-01T00:00:00.002Z|null");
+
+      assertFails(
+          BAD_INPUT,
+          () -> lines(transform.apply(Rows.of(Schema.of(ID)).add(2001), context)),
+          "microseconds");
+    }
+  }
+
+  @Test
+  void aFailureOfTheSourcePassesThroughAndTheNextBatchRuns() {
+    TidemarkException failure = TidemarkException.badInput("line 7 is broken");
+    RowSource.Part broken =
+        new CountedPart(
+            "broken",
+            1,
+            () -> {
+              throw failure;
+            });
+    try (Transform transform = Transform.of("SELECT id FROM source")) {
+      assertThatThrownBy(
+              () -> transform.apply(new KnownRows(Schema.of(ID), List.of(broken)), NEW_TABLE))
+          .isSameAs(failure);
+      assertThat(lines(transform.apply(changes(), NEW_TABLE))).hasSize(5);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SELECT 1, must read the batch",
+    "DROP TABLE source, one SELECT statement",
+    "SELECT * FROM, syntax error"
+  })
+  void aWrongTransformIsRefusedBeforeAnyBatch(String sql, String message) {
+    assertFails(BAD_INPUT, () -> Transform.of(sql), "The transform", message);
+  }
+
+  /** One delete is bare, and the other has values that a condition may reject. */
+  private static Rows changes() {
+    return Rows.of(Schema.of(ID, FARE, DELETED))
+        .add(1, 10, false)
+        .add(2, 2, null)
+        .add(1, null, true)
+        .add(3, 1, true)
+        .add(1, 30, false);
+  }
+
+  private static List<String> apply(String sql, RowSource batch) {
+    try (Transform transform = Transform.of(sql)) {
+      return lines(transform.apply(batch, NEW_TABLE));
+    }
+  }
+}
