@@ -63,6 +63,14 @@ public final class Scan {
     return new ScanInput(columns, view.parts(columns, filters));
   }
 
+  /**
+   * Reads several files at once, and hands their batches to an action in no particular order. The
+   * action is called from several threads. Once it throws, no further file is started.
+   */
+  public void forEachBatchInParallel(Consumer<ColumnBatch> action) {
+    view.readInParallel(columns, filters, action);
+  }
+
   public void forEach(Consumer<Row> action) {
     try (BatchReader reader = open()) {
       for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {

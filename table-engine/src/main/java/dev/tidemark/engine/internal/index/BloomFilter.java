@@ -44,8 +44,7 @@ final class BloomFilter {
 
   /** The length in a footer of a filter for so many keys. */
   static long encodedLength(long keys, int keysPerRow) {
-    long rowCount = Math.min(MAX_ROWS, (keys + keysPerRow - 1) / keysPerRow);
-    return rowCount * rowBytes(keysPerRow * BITS_PER_KEY) * 4 / 3;
+    return rowCount(keys, keysPerRow) * rowBytes(keysPerRow * BITS_PER_KEY) * 4 / 3;
   }
 
   /** Empty if the filter is of an unknown kind or malformed; the keys must be read then. */
@@ -74,6 +73,21 @@ final class BloomFilter {
     } catch (IllegalArgumentException | BufferUnderflowException e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * A decoded filter as one that takes more keys, if it has the shape that adding so many gives.
+   */
+  Optional<BloomFilter> reopened(int rowSize, long keys) {
+    if (hashCount != HASHES
+        || bitCount != rowSize * BITS_PER_KEY
+        || rows.size() != rowCount(keys, rowSize)) {
+      return Optional.empty();
+    }
+    BloomFilter open = new BloomFilter(hashCount, bitCount, rowSize);
+    open.rows.addAll(rows);
+    open.keyCount = keys;
+    return Optional.of(open);
   }
 
   void add(BytesVector keys) {
@@ -139,6 +153,10 @@ final class BloomFilter {
 
   private void putHeader(ByteBuffer out) {
     out.putInt(FORMAT).putInt(hashCount).put(MURMUR).putInt(bitCount);
+  }
+
+  private static long rowCount(long keys, int keysPerRow) {
+    return Math.min(MAX_ROWS, (keys + keysPerRow - 1) / keysPerRow);
   }
 
   private static int rowBytes(int bitCount) {

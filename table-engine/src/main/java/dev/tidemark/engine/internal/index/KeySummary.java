@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.index;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.engine.internal.parquet.ParquetReader;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import java.util.Map;
@@ -22,11 +24,8 @@ public final class KeySummary {
   /** False only if the file holds none of the keys, which are sorted as bytes. */
   public static boolean mightContainAny(ParquetReader file, BytesVector sortedKeys) {
     Map<String, String> footer = file.footerEntries();
-    int from = bound(footer.get(LEAST_KEY)).map(key -> countBelow(sortedKeys, key, 0)).orElse(0);
-    int to =
-        bound(footer.get(GREATEST_KEY))
-            .map(key -> countBelow(sortedKeys, key, 1))
-            .orElse(sortedKeys.size());
+    int from = bound(footer.get(LEAST_KEY)).map(sortedKeys::countBelow).orElse(0);
+    int to = bound(footer.get(GREATEST_KEY)).map(sortedKeys::countUpTo).orElse(sortedKeys.size());
     if (from >= to) {
       return false;
     }
@@ -45,31 +44,18 @@ public final class KeySummary {
     return (lead & 0xFF) >= 0xEE;
   }
 
-  private static Optional<BytesVector> bound(@Nullable String key) {
-    if (key == null) {
-      return Optional.empty();
-    }
-    BytesVector bound = BytesVector.constant(key, 1);
-    for (byte value : bound.data()) {
+  static boolean ordersAgreeOn(byte[] key) {
+    for (byte value : key) {
       if (ordersDifferAt(value)) {
-        return Optional.empty();
+        return false;
       }
     }
-    return Optional.of(bound);
+    return true;
   }
 
-  /** How many keys compare to the bound as less than {@code sign}: 0 for below, 1 for up to it. */
-  private static int countBelow(BytesVector sortedKeys, BytesVector bound, int sign) {
-    int low = 0;
-    int high = sortedKeys.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (sortedKeys.compare(middle, bound, 0) < sign) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+  private static Optional<byte[]> bound(@Nullable String key) {
+    return Optional.ofNullable(key)
+        .map(text -> text.getBytes(UTF_8))
+        .filter(KeySummary::ordersAgreeOn);
   }
 }

@@ -1,6 +1,12 @@
 package dev.tidemark.engine.internal.index;
 
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.parquet.ParquetReader;
+import dev.tidemark.engine.internal.schema.MetaColumns;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.vector.BytesVector;
+import dev.tidemark.engine.internal.vector.Extremes;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +23,39 @@ public final class KeySummaryWriter {
   private long keyCount;
   private @Nullable String least;
   private @Nullable String greatest;
+
+  /**
+   * Starts from the summary of a file whose keys all stay, if it is one that this class could have
+   * been part of the way through.
+   */
+  public boolean continueFrom(ParquetReader file) {
+    Map<String, String> footer = file.footerEntries();
+    String encoded = footer.get(KeySummary.FILTER);
+    if (encoded == null
+        || !BloomFilter.DYNAMIC.equals(footer.get(KeySummary.FILTER_TYPE))
+        || !footer.containsKey(KeySummary.LEAST_KEY)
+        || !footer.containsKey(KeySummary.GREATEST_KEY)) {
+      return false;
+    }
+    filter =
+        BloomFilter.decode(BloomFilter.DYNAMIC, encoded)
+            .flatMap(stored -> stored.reopened(KEYS_PER_FILTER_ROW, file.rowCount()))
+            .orElse(null);
+    if (filter != null) {
+      keyCount = file.rowCount();
+      least = footer.get(KeySummary.LEAST_KEY);
+      greatest = footer.get(KeySummary.GREATEST_KEY);
+    }
+    return filter != null;
+  }
+
+  /** Adds the keys that a base file stores. */
+  public void addAll(ParquetReader file) {
+    Batches stored = file.read(Schema.of(MetaColumns.field(MetaColumns.RECORD_KEY)));
+    for (Batch batch = stored.next(); batch != null; batch = stored.next()) {
+      add((BytesVector) batch.column(0));
+    }
+  }
 
   public void add(BytesVector keys) {
     widenRange(keys);
@@ -61,9 +100,13 @@ public final class KeySummaryWriter {
   }
 
   private void widenRange(BytesVector keys) {
-    int first = 0;
-    int last = 0;
-    for (int row = 1; row < keys.size(); row++) {
+    Extremes asBytes = Extremes.of(keys);
+    int first = asBytes.least();
+    int last = asBytes.greatest();
+    boolean ordersAgree =
+        KeySummary.ordersAgreeOn(keys.getBytes(first))
+            && KeySummary.ordersAgreeOn(keys.getBytes(last));
+    for (int row = 0; !ordersAgree && row < keys.size(); row++) {
       if (compareAsJavaStrings(keys, row, last) > 0) {
         last = row;
       } else if (compareAsJavaStrings(keys, row, first) < 0) {

@@ -33,12 +33,11 @@ public record PartitionPaths(
   private static final int MAX_FOLDER_NAME_BYTES = 255;
   private static final Set<String> RESERVED_NAMES = Set.of("", ".", "..", ".hoodie");
 
-  /** Row {@code i} of a batch belongs in {@code paths.get(ids.getLong(i))}. */
-  public record Assignment(List<String> paths, LongVector ids) {
+  /** Row {@code i} of a batch belongs in {@code paths.get(ids[i])}. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
+  public record Assignment(List<String> paths, int[] ids) {
     public static Assignment allIn(String path, int rows) {
-      LongVector zeros = new LongVector(DataType.Primitive.LONG, rows);
-      zeros.extend(rows);
-      return new Assignment(List.of(path), zeros);
+      return new Assignment(List.of(path), new int[rows]);
     }
   }
 
@@ -75,23 +74,35 @@ public record PartitionPaths(
   }
 
   private Assignment subdivide(Assignment parents, ColumnPath column, Vector values) {
-    Dictionary distinctValues = new Dictionary(values.type());
-    Dictionary distinctPairs = new Dictionary(DataType.Primitive.LONG);
-    LongVector pairs = new LongVector(DataType.Primitive.LONG, values.size());
-    LongVector ids = new LongVector(DataType.Primitive.LONG, values.size());
+    int[] ids = new Dictionary(values.type()).add(values);
+    if (parents.paths().size() > 1 || values.hasNulls()) {
+      ids = new Dictionary(DataType.Primitive.LONG).add(pairs(parents.ids(), values, ids));
+    }
     List<String> paths = new ArrayList<>();
-    for (int row = 0; row < values.size(); row++) {
-      long parent = parents.ids().getLong(row);
-      int value = values.isNull(row) ? 0 : distinctValues.add(values, row) + 1;
-      pairs.appendLong((parent << Integer.SIZE) | value);
-      int id = distinctPairs.add(pairs, row);
-      if (id == paths.size()) {
-        String above = parents.paths().get((int) parent);
-        paths.add((above.isEmpty() ? "" : above + "/") + folder(column, values, row));
-      }
-      ids.appendLong(id);
+    for (int row = firstWith(ids, 0, 0);
+        row < ids.length;
+        row = firstWith(ids, paths.size(), row)) {
+      String above = parents.paths().get(parents.ids()[row]);
+      paths.add((above.isEmpty() ? "" : above + "/") + folder(column, values, row));
     }
     return new Assignment(paths, ids);
+  }
+
+  private static LongVector pairs(int[] parents, Vector values, int[] ids) {
+    LongVector pairs = new LongVector(DataType.Primitive.LONG, ids.length);
+    for (int row = 0; row < ids.length; row++) {
+      pairs.appendLong(
+          ((long) parents[row] << Integer.SIZE) | (values.isNull(row) ? 0 : ids[row] + 1));
+    }
+    return pairs;
+  }
+
+  private static int firstWith(int[] ids, int id, int from) {
+    int row = from;
+    while (row < ids.length && ids[row] != id) {
+      row++;
+    }
+    return row;
   }
 
   private String folder(ColumnPath column, Vector values, int row) {

@@ -47,9 +47,7 @@ public record RecordKeys(List<ColumnPath> columns, boolean labelled) implements 
    */
   public BytesVector of(Batch batch) {
     Vector[] values = columns.stream().map(column -> column.in(batch)).toArray(Vector[]::new);
-    for (int row = 0; row < batch.size(); row++) {
-      requireValue(values, row);
-    }
+    requireValues(values, batch.size());
     if (verbatimColumn().isPresent()) {
       return (BytesVector) values[0];
     }
@@ -71,6 +69,12 @@ public record RecordKeys(List<ColumnPath> columns, boolean labelled) implements 
       key.moveTo(keys);
     }
     return keys;
+  }
+
+  private void requireValues(Vector[] values, int rows) {
+    for (int row = 0; row < rows; row++) {
+      requireValue(values, row);
+    }
   }
 
   private void requireValue(Vector[] values, int row) {

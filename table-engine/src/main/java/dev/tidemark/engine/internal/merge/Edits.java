@@ -16,6 +16,8 @@ import dev.tidemark.engine.internal.vector.RowRef;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,8 @@ public final class Edits {
   private final Schema rows;
   private final Schema schema;
   private final SortedRuns runs;
+  private final AtomicLong bytes = new AtomicLong();
+  private volatile boolean hasDeletes;
 
   public Edits(Schema rows, Spill spill) {
     this.spill = spill;
@@ -55,6 +59,25 @@ public final class Edits {
     return runs.rows() == 0;
   }
 
+  /** All edits at once, unless some delete or they are too many to hold in memory. */
+  public Optional<Replacements> asReplacements() {
+    if (hasDeletes || bytes.get() > spill.resources().bufferBytes() / 2) {
+      return Optional.empty();
+    }
+    List<Batch> pieces =
+        new ArrayList<>(List.of(new Batch(schema, Batch.newVectors(schema, 0), 0)));
+    Batches all = read();
+    for (Batch batch = all.next(); batch != null; batch = all.next()) {
+      pieces.add(batch);
+    }
+    Batch edits = Batch.concat(pieces);
+    LongVector positions = new LongVector(Primitive.LONG, edits.size());
+    for (int row = 0; row < edits.size(); row++) {
+      positions.appendLong(position(edits, row));
+    }
+    return Optional.of(new Replacements(positions, edits.project(rows)));
+  }
+
   /** All edits by position. */
   public Batches read() {
     return runs.read();
@@ -81,6 +104,7 @@ public final class Edits {
     }
 
     public void delete(long position, RowRef row, @Nullable Long note) {
+      hasDeletes = true;
       add((position << 1) | 1, row, note);
     }
 
@@ -102,7 +126,9 @@ public final class Edits {
       List<Vector> columns = new ArrayList<>(picks.take().columns());
       columns.add(notes);
       columns.add(marks);
-      run.add(new Batch(schema, columns, marks.size()));
+      Batch batch = new Batch(schema, columns, marks.size());
+      bytes.addAndGet(batch.byteSize());
+      run.add(batch);
       notes = new LongVector(Primitive.LONG, 0);
       marks = BytesVector.ofStrings(0);
     }

@@ -50,9 +50,9 @@ public final class KeyChunk {
     return (BytesVector) keys.entries();
   }
 
-  /** The id of a key, or -1. */
-  public int find(Vector otherKeys, int row) {
-    return keys.find(otherKeys, row);
+  /** The id of each key, or -1. */
+  public int[] find(Vector otherKeys) {
+    return keys.find(otherKeys);
   }
 
   public RowRef row(int id) {
@@ -75,8 +75,9 @@ public final class KeyChunk {
   }
 
   private void add(Batch batch, Vector batchKeys) {
-    for (int row = 0; row < batch.size(); row++) {
-      if (keys.add(batchKeys, row) == places.size()) {
+    int[] ids = keys.add(batchKeys);
+    for (int row = 0; row < ids.length; row++) {
+      if (ids[row] == places.size()) {
         places.appendLong(((long) batches.size() << Integer.SIZE) | row);
       }
     }

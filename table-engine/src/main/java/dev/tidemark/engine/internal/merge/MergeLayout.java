@@ -103,6 +103,13 @@ public final class MergeLayout {
     return present(batch).length(row) > 0;
   }
 
+  /** The keys of rows with the {@link #source} columns. */
+  BytesVector keysOfSource(Batch rows) {
+    return derivedKeys == null
+        ? (BytesVector) rows.column(rows.schema().indexOf(MetaColumns.RECORD_KEY))
+        : derivedKeys.of(rows);
+  }
+
   /** Brings whole rows with the {@link #source} columns into this layout. */
   public Batch adopt(Batch rows) {
     return adopt(rows, new byte[0], 0, row -> false);
@@ -112,16 +119,18 @@ public final class MergeLayout {
     List<Vector> columns = new ArrayList<>(rows.columns().subList(0, wanted.size()));
     columns.add(BytesVector.constant(Primitive.BINARY, present, rows.size()));
     ordering.forEach(column -> columns.add(column.in(rows)));
-    columns.add(
-        derivedKeys == null
-            ? rows.column(rows.schema().indexOf(MetaColumns.RECORD_KEY))
-            : derivedKeys.of(rows));
-    LongVector sequence = new LongVector(Primitive.LONG, rows.size());
-    for (int row = 0; row < rows.size(); row++) {
-      sequence.appendLong(sequence(firstRow + row, isDelete.test(row) ? Kind.DELETE : Kind.ROW));
-    }
-    columns.add(sequence);
+    columns.add(keysOfSource(rows));
+    columns.add(sequences(firstRow, rows.size(), isDelete));
     return new Batch(schema, columns, rows.size());
+  }
+
+  private static LongVector sequences(long firstRow, int rows, IntPredicate isDelete) {
+    LongVector sequences = new LongVector(Primitive.LONG, rows);
+    long[] numbers = sequences.extend(rows);
+    for (int row = 0; row < rows; row++) {
+      numbers[row] = sequence(firstRow + row, isDelete.test(row) ? Kind.DELETE : Kind.ROW);
+    }
+    return sequences;
   }
 
   @SuppressWarnings("EnumOrdinal") // The number never leaves this process.

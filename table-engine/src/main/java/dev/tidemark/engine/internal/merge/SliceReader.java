@@ -3,14 +3,13 @@ package dev.tidemark.engine.internal.merge;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.config.MergeSettings;
 import dev.tidemark.engine.internal.config.Resources;
+import dev.tidemark.engine.internal.parquet.ParquetReader;
 import dev.tidemark.engine.internal.schema.ColumnPath;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.spill.Run;
 import dev.tidemark.engine.internal.spill.Spill;
 import dev.tidemark.engine.internal.storage.Storage;
-import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
-import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.RowRef;
 import dev.tidemark.engine.model.DataFile;
 import dev.tidemark.engine.model.MergeRule;
@@ -29,14 +28,18 @@ public record SliceReader(SliceFormat format, Storage storage, Resources resourc
     }
     Spill spill = Spill.forOneThread(resources);
     try {
-      return merge(slice, wanted, spill).andClose(spill::close);
+      LoggedChanges changes = readLogs(slice, wanted, spill);
+      List<Supplier<Batches>> parts =
+          List.of(() -> readBase(slice, changes), changes.onlyInLogs()::read);
+      return Batches.concat(parts, Supplier::get).andClose(spill::close);
     } catch (RuntimeException e) {
       spill.close();
       throw e;
     }
   }
 
-  private Batches merge(FileSlice slice, Schema wanted, Spill spill) {
+  /** The first pass. */
+  public LoggedChanges readLogs(FileSlice slice, Schema wanted, Spill spill) {
     MergeRule rule = MergeSettings.of(format.table(), format.config(), "merge the logs of").rule();
     List<ColumnPath> ordering =
         rule == MergeRule.COMMIT_TIME
@@ -61,43 +64,40 @@ public record SliceReader(SliceFormat format, Storage storage, Resources resourc
                           == MergeLayout.Kind.ROW,
               onlyInLogs::add);
         });
-    EditedRows.Replacement replacement =
-        (edit, stored) ->
-            logs.isPartial(edit.batch(), edit.row())
-                ? logs.overlay(edit, stored, new byte[0])
-                : edit;
-    List<Supplier<Batches>> parts =
-        List.of(
-            () ->
-                new EditedRows(
-                    readBase(slice, wanted), wanted, edits, replacement, resources.workers()),
-            onlyInLogs::read);
-    return Batches.concat(parts, Supplier::get);
+    return new LoggedChanges(logs, edits, onlyInLogs);
+  }
+
+  /** The second pass, without the rows that only logs hold. */
+  public Batches readBase(FileSlice slice, LoggedChanges changes) {
+    Batches base = readBase(slice, changes.layout().wanted());
+    try {
+      return changes.applyTo(base, resources.workers());
+    } catch (RuntimeException e) {
+      base.close();
+      throw e;
+    }
   }
 
   /** Notes the base rows that the chunk beats, and returns which of its keys the base file has. */
   private boolean[] match(
       FileSlice slice, KeyChunk chunk, MergeLayout logs, MergeLayout probe, Edits.Pass pass) {
     boolean[] inBase = new boolean[chunk.size()];
-    try (Batches base = readBase(slice, probe.source()).map(probe::adopt)) {
-      long position = 0;
-      for (Batch batch = base.next(); batch != null; batch = base.next()) {
-        BytesVector keys = probe.keys(batch);
-        for (int row = 0; row < batch.size(); row++, position++) {
-          int id = chunk.find(keys, row);
-          if (id < 0) {
-            continue;
-          }
+    KeyProbe.Match match =
+        (id, position, stored) -> {
           inBase[id] = true;
           RowRef logged = chunk.row(id);
-          if (probe.ordering().isEmpty() || logs.outranks(logged, probe, new RowRef(batch, row))) {
+          if (probe.ordering().isEmpty() || logs.outranks(logged, probe, stored)) {
             if (logs.kind(logged.batch(), logged.row()) == MergeLayout.Kind.ROW) {
               pass.replace(position, logged);
             } else {
               pass.delete(position, logged, null);
             }
           }
-        }
+        };
+    DataFile base = slice.base();
+    if (base != null) {
+      try (ParquetReader file = format.open(storage, base)) {
+        new KeyProbe(format, probe, chunk).run(file, base, match);
       }
     }
     pass.finish();

@@ -9,6 +9,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class Workers {
   /** For tasks that run inside an engine with threads of its own. */
   public static final Workers SEQUENTIAL = new Workers(1);
 
+  private static final int BACKGROUND_STEPS_PER_THREAD = 2;
   private static final ExecutorService POOL =
       Executors.newCachedThreadPool(
           task -> {
@@ -31,6 +33,7 @@ public final class Workers {
 
   private final int threads;
   private final Semaphore idle;
+  private volatile @Nullable Background background;
 
   public Workers(int threads) {
     this.threads = threads;
@@ -65,6 +68,47 @@ public final class Workers {
         index -> function.apply(index, items.get(index)));
   }
 
+  /**
+   * Runs work that may put steps {@linkplain #inBackground in the background}. It returns, or
+   * fails, only once they have all ended.
+   */
+  public <T> T withBackground(Supplier<T> work) {
+    if (threads == 1 || background != null) {
+      return work.get();
+    }
+    Background steps = new Background(POOL, BACKGROUND_STEPS_PER_THREAD * threads);
+    background = steps;
+    T result;
+    Throwable failure;
+    try {
+      result = work.get();
+    } finally {
+      background = null;
+      failure = steps.await();
+    }
+    rethrow(failure);
+    return result;
+  }
+
+  /** Runs a step that only waits for storage: at once, unless within {@link #withBackground}. */
+  public void inBackground(Runnable step) {
+    Background steps = background;
+    if (steps == null) {
+      step.run();
+    } else {
+      steps.start(step);
+    }
+  }
+
+  private static void rethrow(@Nullable Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+  }
+
   private final class Loop {
     private final int count;
     private final IntConsumer body;
@@ -96,12 +140,7 @@ public final class Workers {
         idle.release();
         awaitHelpers();
       }
-      if (failure instanceof Error error) {
-        throw error;
-      }
-      if (failure instanceof RuntimeException exception) {
-        throw exception;
-      }
+      rethrow(failure);
     }
 
     private synchronized int take() {

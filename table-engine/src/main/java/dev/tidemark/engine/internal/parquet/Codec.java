@@ -11,13 +11,11 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.xerial.snappy.Snappy;
 
 /** Page compression without Hadoop's codec classes. The constants are those that we write. */
-public enum Codec implements BytesInputCompressor {
+public enum Codec {
   UNCOMPRESSED,
   SNAPPY,
   GZIP,
@@ -25,35 +23,41 @@ public enum Codec implements BytesInputCompressor {
 
   private static final int ZSTD_LEVEL = 3;
 
-  @Override
-  public BytesInput compress(BytesInput page) throws IOException {
-    PageBytes input = new PageBytes(Math.toIntExact(page.size()));
-    page.writeAllTo(input);
-    byte[] plain = input.array();
+  /** The room that {@link #compress} needs to work in. */
+  int maxPackedLength(int length) {
     return switch (this) {
-      case UNCOMPRESSED -> BytesInput.from(plain);
-      case SNAPPY -> {
-        byte[] packed = new byte[Snappy.maxCompressedLength(plain.length)];
-        yield BytesInput.from(packed, 0, Snappy.compress(plain, 0, plain.length, packed, 0));
-      }
-      case GZIP -> {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream(plain.length / 2);
-        try (OutputStream gzip = new GZIPOutputStream(packed)) {
-          gzip.write(plain);
-        }
-        yield BytesInput.from(packed.toByteArray());
-      }
-      case ZSTD -> BytesInput.from(Zstd.compress(plain, ZSTD_LEVEL));
+      case UNCOMPRESSED, GZIP -> 0;
+      case SNAPPY -> Snappy.maxCompressedLength(length);
+      case ZSTD -> Math.toIntExact(Zstd.compressBound(length));
     };
   }
 
-  @Override
-  public CompressionCodecName getCodecName() {
-    return CompressionCodecName.valueOf(name());
+  /** Packs the first {@code length} bytes into a new array. */
+  byte[] compress(byte[] plain, int length, byte[] room) {
+    try {
+      return switch (this) {
+        case UNCOMPRESSED -> Arrays.copyOf(plain, length);
+        case SNAPPY -> Arrays.copyOf(room, Snappy.compress(plain, 0, length, room, 0));
+        case GZIP -> {
+          ByteArrayOutputStream packed = new ByteArrayOutputStream(length / 2);
+          try (OutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(plain, 0, length);
+          }
+          yield packed.toByteArray();
+        }
+        case ZSTD ->
+            Arrays.copyOf(
+                room,
+                (int) Zstd.compressByteArray(room, 0, room.length, plain, 0, length, ZSTD_LEVEL));
+      };
+    } catch (IOException e) {
+      throw TidemarkException.failed("Cannot compress a page with " + this, e);
+    }
   }
 
-  @Override
-  public void release() {}
+  CompressionCodecName parquetName() {
+    return CompressionCodecName.valueOf(name());
+  }
 
   /** Unpacks {@code packed} from {@code offset} to its end, which must give {@code size} bytes. */
   static byte[] decompress(CompressionCodecName codec, byte[] packed, int offset, int size)
@@ -87,16 +91,5 @@ public enum Codec implements BytesInputCompressor {
       throw new IOException("a page does not unpack to the size in its header");
     }
     return plain;
-  }
-
-  /** Collects a known number of bytes without the copy of {@code toByteArray}. */
-  private static final class PageBytes extends ByteArrayOutputStream {
-    PageBytes(int size) {
-      super(size);
-    }
-
-    byte[] array() {
-      return buf;
-    }
   }
 }

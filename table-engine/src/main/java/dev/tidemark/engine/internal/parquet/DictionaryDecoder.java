@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.parquet;
 
+import dev.tidemark.engine.data.DataType;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.LongVector;
 import dev.tidemark.engine.internal.vector.Vector;
@@ -25,16 +26,27 @@ final class DictionaryDecoder implements ValueDecoder {
       ids = new int[count];
     }
     encoded.read(ids, count);
-    for (int i = 0; i < count; i++) {
-      Objects.checkIndex(ids[i], dictionary.size());
-    }
+    checkIds(count);
     if (out instanceof BytesVector bytes) {
       bytes.appendFromDictionary((BytesVector) dictionary, ids, 0, count);
       return;
     }
-    long[] entries = ((LongVector) dictionary).array();
     int first = out.size();
-    long[] values = ((LongVector) out).extend(count);
+    lookUp(((LongVector) dictionary).array(), ((LongVector) out).extend(count), first, count);
+  }
+
+  @Override
+  public void skip(DataType ofValues, int count) throws IOException {
+    encoded.skip(count);
+  }
+
+  private void checkIds(int count) {
+    for (int i = 0; i < count; i++) {
+      Objects.checkIndex(ids[i], dictionary.size());
+    }
+  }
+
+  private void lookUp(long[] entries, long[] values, int first, int count) {
     for (int i = 0; i < count; i++) {
       values[first + i] = entries[ids[i]];
     }

@@ -62,6 +62,11 @@ final class FileLayout {
     return root.leaves();
   }
 
+  Optional<Node> find(String column) {
+    int position = schema().indexOf(column);
+    return position < 0 ? Optional.empty() : Optional.of(columns().get(position));
+  }
+
   private record Levels(int definition, int repetition, int depth) {
     Levels nested() {
       return new Levels(definition, repetition, depth + 1);

@@ -2,6 +2,8 @@ package dev.tidemark.engine.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidemark.engine.data.DataType;
+import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.io.EOFException;
 import java.io.IOException;
@@ -12,6 +14,8 @@ final class LeafReader {
   private static final int BUFFERED_LEVELS = 2048;
 
   private final PageStream pages;
+  private final DataType type;
+  private final boolean isFlat;
   private final int maxDefinition;
   private final int[] repetitions;
   private final int[] definitions;
@@ -23,6 +27,8 @@ final class LeafReader {
 
   LeafReader(PageStream pages, Node.Leaf leaf, long entries) {
     this.pages = pages;
+    type = leaf.type();
+    isFlat = leaf.column().getMaxRepetitionLevel() == 0;
     maxDefinition = leaf.definition();
     unbufferedInChunk = entries;
     int capacity = (int) Math.min(entries, BUFFERED_LEVELS);
@@ -54,27 +60,74 @@ final class LeafReader {
   void read(Vector out, int count) throws IOException {
     int left = count;
     while (left > 0) {
-      fill();
-      int limit = position + Math.min(left, buffered - position);
-      int end = position;
-      while (end < limit && definitions[end] == maxDefinition) {
-        end++;
-      }
-      if (end > position) {
-        requireNonNull(page).values().read(out, end - position);
+      int present = takePresent(left);
+      if (present > 0) {
+        requireNonNull(page).values().read(out, present);
       } else {
         out.appendNull();
-        end++;
       }
-      left -= end - position;
-      position = end;
+      left -= Math.max(1, present);
     }
+  }
+
+  /** Passes over rows of a column that never repeats. It decodes no page that it leaves whole. */
+  void skipRows(long count) throws IOException {
+    long left = count;
+    while (left > 0) {
+      if (position == buffered && left >= unbufferedInPage) {
+        long passed = unbufferedInPage + pages.skipWithin(left - unbufferedInPage);
+        unbufferedInPage = 0;
+        unbufferedInChunk -= passed;
+        left -= passed;
+      }
+      if (left > 0) {
+        int present = takePresent((int) Math.min(left, Batch.TARGET_ROWS));
+        if (present > 0) {
+          requireNonNull(page).values().skip(type, present);
+        }
+        left -= Math.max(1, present);
+      }
+    }
+  }
+
+  /** Passes over the levels of up to so many values and counts them, or over those of one null. */
+  private int takePresent(int limit) throws IOException {
+    if (position == buffered && isFlat) {
+      RleDecoder levels = openPage().definitions();
+      int available = Math.min(limit, unbufferedInPage);
+      int run = levels == null ? available : levels.skipRunOf(maxDefinition, available);
+      unbufferedInPage -= run;
+      unbufferedInChunk -= run;
+      if (run > 0) {
+        return run;
+      }
+    }
+    fill();
+    int from = position;
+    int last = from + Math.min(limit, buffered - from);
+    int end = from;
+    while (end < last && definitions[end] == maxDefinition) {
+      end++;
+    }
+    position = Math.max(end, from + 1);
+    return end - from;
   }
 
   private void fill() throws IOException {
     if (position < buffered) {
       return;
     }
+    PageStream.Page current = openPage();
+    position = 0;
+    buffered = Math.min(unbufferedInPage, definitions.length);
+    unbufferedInPage -= buffered;
+    unbufferedInChunk -= buffered;
+    readLevels(current.repetitions(), repetitions);
+    readLevels(current.definitions(), definitions);
+  }
+
+  /** The page of the next entry that is not buffered. */
+  private PageStream.Page openPage() throws IOException {
     if (unbufferedInChunk <= 0) {
       throw new EOFException("a column has fewer values than its row group has rows");
     }
@@ -84,12 +137,7 @@ final class LeafReader {
       unbufferedInPage = current.entries();
     }
     page = current;
-    position = 0;
-    buffered = Math.min(unbufferedInPage, definitions.length);
-    unbufferedInPage -= buffered;
-    unbufferedInChunk -= buffered;
-    readLevels(current.repetitions(), repetitions);
-    readLevels(current.definitions(), definitions);
+    return current;
   }
 
   private void readLevels(@Nullable RleDecoder decoder, int[] levels) throws IOException {

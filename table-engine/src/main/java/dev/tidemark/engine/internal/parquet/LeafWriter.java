@@ -1,47 +1,61 @@
 package dev.tidemark.engine.internal.parquet;
 
-import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Dictionary;
+import dev.tidemark.engine.internal.vector.Gather;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.jspecify.annotations.Nullable;
 
 /** Encodes the pages of one column chunk, with a dictionary for as long as that pays. */
-final class LeafWriter {
+final class LeafWriter implements Chunk {
   // The format's newer name for it is unknown to the Parquet in Hive 2.
   @SuppressWarnings("deprecation")
   private static final Encoding DICTIONARY_ENCODING = Encoding.PLAIN_DICTIONARY;
 
   private static final int MAX_DICTIONARY_BYTES = 1 << 20;
   private static final int VALUES_TO_JUDGE_BY = 4096;
+  private static final int PAGE_HEADER_BYTES = 32;
 
   private final ColumnDescriptor column;
   private final PrimitiveType type;
-  private final PageWriter pages;
-  private final SmallInts repetitions = new SmallInts();
-  private final SmallInts definitions = new SmallInts();
-  private final SmallInts ids = new SmallInts();
+  private final Codec codec;
+  private final PageLevels repetitions;
+  private final PageLevels definitions;
   private final Dictionary dictionary;
+  private final List<Page> pages = new ArrayList<>();
   private Vector values;
-
   private boolean usesDictionary;
   private int entriesInUse;
   private long dictionaryBytes;
+  private long pageBytes;
   private long valuesSeen;
   private long plainBytesSeen;
 
-  LeafWriter(Node.Leaf leaf, PageWriter pages) {
-    this.pages = pages;
+  /** A compressed data page. */
+  record Page(
+      BytesInput packed,
+      int plainLength,
+      int entries,
+      int rows,
+      Statistics<?> statistics,
+      Encoding encoding) {}
+
+  LeafWriter(Node.Leaf leaf, Codec codec) {
+    this.codec = codec;
     column = leaf.column();
     type = column.getPrimitiveType();
+    repetitions = new PageLevels(column.getMaxRepetitionLevel());
+    definitions = new PageLevels(column.getMaxDefinitionLevel());
     dictionary = new Dictionary(leaf.type());
     values = Vector.of(leaf.type(), 0);
     // Older readers have no dictionaries for these two.
@@ -50,10 +64,15 @@ final class LeafWriter {
             && type.getPrimitiveTypeName() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
   }
 
+  /** Makes all later pages plain. */
+  void dropDictionary() {
+    usesDictionary = false;
+  }
+
   /** Adds an entry without a value to the open page. */
   void addAbsent(int repetition, int definition) {
-    repetitions.add(repetition);
-    definitions.add(definition);
+    repetitions.add(repetition, 1);
+    definitions.add(definition, 1);
   }
 
   void addValue(int repetition, Vector source, int row) {
@@ -68,62 +87,78 @@ final class LeafWriter {
       values = source;
       return;
     }
-    for (int row = 0; row < source.size(); row++) {
-      if (source.isNull(row)) {
-        addAbsent(0, 0);
-      } else {
-        addValue(0, source, row);
-      }
+    int[] present = new int[source.size()];
+    int count = 0;
+    for (int row = 0; row < present.length; row++) {
+      boolean isNull = source.isNull(row);
+      definitions.add(isNull ? 0 : 1, 1);
+      present[count] = row;
+      count += isNull ? 0 : 1;
     }
+    values = Gather.select(source, present, count);
   }
 
-  void endPage(int rows) throws IOException {
+  Page endPage(int rows) {
     int entries = definitions.size();
-    BytesInput encodedIds = usesDictionary && values.size() > 0 ? encodeIds() : null;
-    pages.writePage(
-        BytesInput.concat(
-            repetitions.encodeLevels(column.getMaxRepetitionLevel()),
-            definitions.encodeLevels(column.getMaxDefinitionLevel()),
-            encodedIds == null ? BytesInput.from(PlainEncoder.encode(type, values)) : encodedIds),
-        entries,
-        rows,
-        PageStatistics.of(type, values, entries - values.size()),
-        Encoding.RLE,
-        Encoding.RLE,
-        encodedIds == null ? Encoding.PLAIN : DICTIONARY_ENCODING);
-    repetitions.clear();
-    definitions.clear();
+    PageBuffer out = PageBuffer.open();
+    repetitions.moveTo(out);
+    definitions.moveTo(out);
+    boolean asIds = usesDictionary && values.size() > 0 && writeIds(out);
+    if (!asIds) {
+      PlainEncoder.encode(type, values, out);
+    }
+    Page page =
+        new Page(
+            BytesInput.from(out.compress(codec)),
+            out.size(),
+            entries,
+            rows,
+            PageStatistics.of(type, values, entries - values.size()),
+            asIds ? DICTIONARY_ENCODING : Encoding.PLAIN);
     values = Vector.of(values.type(), 0);
+    add(page);
+    return page;
   }
 
-  /** The chunk's size so far; its dictionary is not compressed yet. */
-  long bufferedBytes() {
-    return pages.getMemSize() + dictionaryBytes;
+  /** Adds a page of this column, or a plain one of another with the same type and levels. */
+  void add(Page page) {
+    pages.add(page);
+    pageBytes += page.packed().size();
   }
 
-  void endChunk() throws IOException {
+  /** Its dictionary is not compressed yet. */
+  @Override
+  public long bufferedBytes() {
+    return pageBytes + dictionaryBytes + (long) pages.size() * PAGE_HEADER_BYTES;
+  }
+
+  @Override
+  public void flushTo(ParquetFileWriter file) throws IOException {
+    file.startColumn(column, pages.stream().mapToLong(Page::entries).sum(), codec.parquetName());
     if (entriesInUse > 0) {
-      Vector entries = Vector.of(values.type(), entriesInUse);
-      entries.appendRange(dictionary.entries(), 0, entriesInUse);
-      pages.writeDictionaryPage(
+      PageBuffer out = PageBuffer.open();
+      PlainEncoder.encode(type, dictionary.entries().slice(0, entriesInUse), out);
+      file.writeDictionaryPage(
           new DictionaryPage(
-              BytesInput.from(PlainEncoder.encode(type, entries)),
-              entriesInUse,
-              DICTIONARY_ENCODING));
+              BytesInput.from(out.compress(codec)), out.size(), entriesInUse, DICTIONARY_ENCODING));
     }
+    for (Page page : pages) {
+      file.writeDataPage(
+          page.entries(),
+          page.plainLength(),
+          page.packed(),
+          page.statistics(),
+          page.rows(),
+          Encoding.RLE,
+          Encoding.RLE,
+          page.encoding());
+    }
+    file.endColumn();
   }
 
-  /** The open page as dictionary ids, or null if the dictionary has stopped paying. */
-  private @Nullable BytesInput encodeIds() throws IOException {
-    ids.clear();
-    BytesVector bytes = values instanceof BytesVector vector ? vector : null;
-    int id = 0;
-    for (int row = 0; row < values.size(); row++) {
-      if (row == 0 || bytes == null || !bytes.sharesBytes(row, row - 1)) {
-        id = dictionary.add(values, row);
-      }
-      ids.add(id);
-    }
+  /** Writes the open page's values as dictionary ids, unless the dictionary has stopped paying. */
+  private boolean writeIds(PageBuffer out) {
+    int[] ids = dictionary.add(values);
     int entries = dictionary.entries().size();
     int width = Math.max(1, BytesUtils.getWidthFromMaxInt(entries - 1));
     long entryBytes = PlainEncoder.encodedSize(type, dictionary.entries());
@@ -131,11 +166,14 @@ final class LeafWriter {
     plainBytesSeen += PlainEncoder.encodedSize(type, values);
     boolean pays = entryBytes + valuesSeen * width / Byte.SIZE < plainBytesSeen;
     if (entryBytes > MAX_DICTIONARY_BYTES || (valuesSeen >= VALUES_TO_JUDGE_BY && !pays)) {
-      usesDictionary = false;
-      return null;
+      dropDictionary();
+      return false;
     }
     entriesInUse = entries;
     dictionaryBytes = entryBytes;
-    return BytesInput.concat(BytesInput.from(new byte[] {(byte) width}), ids.encode(width));
+    out.reserve(1)[out.size()] = (byte) width;
+    out.growTo(out.size() + 1);
+    HybridEncoder.write(ids, ids.length, width, out);
+    return true;
   }
 }

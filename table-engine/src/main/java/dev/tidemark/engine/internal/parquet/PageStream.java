@@ -8,6 +8,7 @@ import dev.tidemark.engine.internal.storage.RangeStream;
 import dev.tidemark.engine.internal.vector.Bytes;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,7 @@ import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages of one column chunk. Only one is in memory, however large the row group is. */
 final class PageStream {
+  /** Enough to read most page headers at once. */
+  static final int HEADER_BYTES = 512;
+
   private static final int USUAL_PAGE_BYTES = 16 << 20;
   private static final int MAX_PAGE_BYTES = 1 << 30;
 
@@ -37,6 +42,7 @@ final class PageStream {
   private final long maxUnpackedBytes;
   private final InputStream in;
   private @Nullable Vector dictionary;
+  private @Nullable PageHeader upcoming;
 
   /** A data page with {@code entries} pairs of levels; a level that is always 0 has no decoder. */
   record Page(
@@ -59,47 +65,94 @@ final class PageStream {
             (int) Math.max(1, Math.min(chunkBytes, file.preferredReadBytes())));
   }
 
-  Page next() throws IOException {
-    while (true) {
-      PageHeader header = Util.readPageHeader(in);
-      byte[] stored = readBody(header);
-      switch (requireNonNull(header.getType())) {
-        case DATA_PAGE -> {
-          return firstVersionPage(
-              requireNonNull(header.getData_page_header()), unpack(header, stored, 0));
-        }
-        case DATA_PAGE_V2 -> {
-          return secondVersionPage(header, stored);
-        }
-        case DICTIONARY_PAGE -> {
-          Vector entries = Vector.of(leaf.type(), 0);
-          converting(new PlainDecoder(column.getPrimitiveType(), unpack(header, stored, 0), 0))
-              .read(entries, requireNonNull(header.getDictionary_page_header()).getNum_values());
-          dictionary = entries;
-        }
-        case INDEX_PAGE -> {}
-      }
+  /** Reads a whole chunk's pages as far as their checksums, without unpacking them. */
+  static void check(byte[] chunk, long entries) throws IOException {
+    ByteArrayInputStream pages = new ByteArrayInputStream(chunk);
+    long seen = 0;
+    while (seen < entries) {
+      PageHeader header = Util.readPageHeader(pages);
+      int start = chunk.length - pages.available();
+      pages.skipNBytes(header.getCompressed_page_size());
+      verify(header, chunk, start);
+      seen += entriesOf(header);
     }
   }
 
-  private byte[] readBody(PageHeader header) throws IOException {
-    int length = header.getCompressed_page_size();
-    int unpacked = header.getUncompressed_page_size();
-    if (length < 0 || length > chunkBytes || unpacked < 0 || unpacked > maxUnpackedBytes) {
-      throw new IOException("a page header gives an impossible size");
+  Page next() throws IOException {
+    PageHeader header = nextDataHeader();
+    upcoming = null;
+    byte[] stored = readBody(header);
+    return header.getType() == PageType.DATA_PAGE
+        ? firstVersionPage(requireNonNull(header.getData_page_header()), unpack(header, stored, 0))
+        : secondVersionPage(header, stored);
+  }
+
+  /** Passes over the pages that lie within the next entries, and returns how many those hold. */
+  long skipWithin(long entries) throws IOException {
+    long passed = 0;
+    while (passed < entries && entriesOf(nextDataHeader()) <= entries - passed) {
+      PageHeader header = nextDataHeader();
+      in.skipNBytes(header.getCompressed_page_size());
+      passed += entriesOf(header);
+      upcoming = null;
     }
-    byte[] stored = new byte[length];
-    if (in.readNBytes(stored, 0, length) < length) {
+    return passed;
+  }
+
+  /** Reads as far as the body of the next data page. */
+  private PageHeader nextDataHeader() throws IOException {
+    while (upcoming == null) {
+      PageHeader header = Util.readPageHeader(in);
+      int length = header.getCompressed_page_size();
+      int unpacked = header.getUncompressed_page_size();
+      if (length < 0
+          || length > chunkBytes
+          || unpacked < 0
+          || unpacked > maxUnpackedBytes
+          || entriesOf(header) < 0) {
+        throw new IOException("a page header gives an impossible size");
+      }
+      switch (requireNonNull(header.getType())) {
+        case DATA_PAGE, DATA_PAGE_V2 -> upcoming = header;
+        case DICTIONARY_PAGE -> {
+          Vector entries = Vector.of(leaf.type(), 0);
+          converting(
+                  new PlainDecoder(
+                      column.getPrimitiveType(), unpack(header, readBody(header), 0), 0))
+              .read(entries, requireNonNull(header.getDictionary_page_header()).getNum_values());
+          dictionary = entries;
+        }
+        case INDEX_PAGE -> in.skipNBytes(length);
+      }
+    }
+    return upcoming;
+  }
+
+  private static int entriesOf(PageHeader header) {
+    return switch (requireNonNull(header.getType())) {
+      case DATA_PAGE -> requireNonNull(header.getData_page_header()).getNum_values();
+      case DATA_PAGE_V2 -> requireNonNull(header.getData_page_header_v2()).getNum_values();
+      case DICTIONARY_PAGE, INDEX_PAGE -> 0;
+    };
+  }
+
+  private byte[] readBody(PageHeader header) throws IOException {
+    byte[] stored = new byte[header.getCompressed_page_size()];
+    if (in.readNBytes(stored, 0, stored.length) < stored.length) {
       throw new EOFException("a page runs past the end of its column");
     }
+    verify(header, stored, 0);
+    return stored;
+  }
+
+  private static void verify(PageHeader header, byte[] bytes, int start) throws IOException {
     if (header.isSetCrc()) {
       CRC32 checksum = new CRC32();
-      checksum.update(stored);
+      checksum.update(bytes, start, header.getCompressed_page_size());
       if ((int) checksum.getValue() != header.getCrc()) {
         throw new IOException("a page does not match its checksum");
       }
     }
-    return stored;
   }
 
   private byte[] unpack(PageHeader header, byte[] stored, int offset) throws IOException {

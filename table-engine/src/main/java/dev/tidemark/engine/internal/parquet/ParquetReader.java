@@ -2,7 +2,7 @@ package dev.tidemark.engine.internal.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.filter.ColumnRange;
@@ -13,19 +13,19 @@ import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.vector.Bytes;
-import dev.tidemark.engine.internal.vector.Casts;
+import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.RowFile;
-import dev.tidemark.engine.internal.vector.Vector;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file. Every failure names it. */
@@ -82,6 +82,16 @@ public final class ParquetReader implements RowFile {
     return footer.getBlocks().get(rowGroup).getRowCount();
   }
 
+  /** The size of a row group in the file. */
+  public long rowGroupBytes(int rowGroup) {
+    return footer.getBlocks().get(rowGroup).getCompressedSize();
+  }
+
+  /** The position in the file of a row group's first row. */
+  public long firstRowOf(int rowGroup) {
+    return IntStream.range(0, rowGroup).mapToLong(this::rowGroupRows).sum();
+  }
+
   @Override
   public Batches read(Schema wanted) {
     return read(wanted, 0, rowGroupCount());
@@ -98,7 +108,63 @@ public final class ParquetReader implements RowFile {
 
   /** Reads the row groups {@code fromRowGroup} up to {@code toRowGroup}. */
   public Batches read(Schema wanted, int fromRowGroup, int toRowGroup) {
-    return new Cursor(wanted, footer.getBlocks().subList(fromRowGroup, toRowGroup).iterator());
+    return Batches.concat(
+        IntStream.range(fromRowGroup, toRowGroup).boxed().toList(),
+        group -> read(wanted, group, (StoredChunk) null));
+  }
+
+  /** Reads ascending ranges of one row group's rows. A batch never spans two. */
+  public Batches read(Schema wanted, int rowGroup, List<RowRange> ranges) {
+    return read(file, wanted, rowGroup, ranges);
+  }
+
+  /**
+   * The ranges of a row group's rows in which a column of strings may hold one of some values,
+   * which are sorted as bytes.
+   */
+  public List<RowRange> rowsWith(int rowGroup, String column, BytesVector sorted) {
+    long rows = rowGroupRows(rowGroup);
+    if (layout.find(column).orElse(null) instanceof Node.Leaf leaf
+        && leaf.type() == Primitive.STRING
+        && leaf.storing() == Storing.AS_IS) {
+      return reading(() -> PageIndex.read(file, chunk(rowGroup, leaf)).pagesWith(sorted, rows));
+    }
+    return List.of(new RowRange(0, rows));
+  }
+
+  /** A row group's chunk for a flat column of another file, if this one stores it the same way. */
+  @Nullable StoredChunk hold(int rowGroup, Node.Leaf wanted, Codec codec) {
+    PrimitiveType type = wanted.column().getPrimitiveType();
+    if (layout.find(type.getName()).orElse(null) instanceof Node.Leaf leaf
+        && leaf.column().getPrimitiveType().equals(type)
+        && leaf.column().getPrimitiveType().columnOrder().equals(type.columnOrder())
+        && chunk(rowGroup, leaf).getCodec() == codec.parquetName()) {
+      return reading(() -> new StoredChunk(file, leaf, chunk(rowGroup, leaf)));
+    }
+    return null;
+  }
+
+  /** Reads a whole row group, from the given chunk if that is all that is wanted. */
+  Batches read(Schema wanted, int rowGroup, @Nullable StoredChunk held) {
+    return read(
+        held == null ? file : held,
+        wanted,
+        rowGroup,
+        List.of(new RowRange(0, rowGroupRows(rowGroup))));
+  }
+
+  /** A step that reads this file. */
+  interface Step<T extends @Nullable Object> {
+    T run() throws IOException;
+  }
+
+  /** Runs a step, and names the file if it fails. */
+  <T extends @Nullable Object> T reading(Step<T> step) {
+    try {
+      return step.run();
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(name, e);
+    }
   }
 
   @Override
@@ -132,52 +198,17 @@ public final class ParquetReader implements RowFile {
         : TidemarkException.failed("Cannot read " + name, cause);
   }
 
-  private final class Cursor implements Batches {
-    private final Schema wanted;
-    private final Iterator<BlockMetaData> rowGroups;
-    private @Nullable RowGroupReader rowGroup;
-
-    Cursor(Schema wanted, Iterator<BlockMetaData> rowGroups) {
-      this.wanted = wanted;
-      this.rowGroups = rowGroups;
+  private Batches read(
+      RandomAccessInput bytes, Schema wanted, int rowGroup, List<RowRange> ranges) {
+    BlockMetaData group = footer.getBlocks().get(rowGroup);
+    if (ranges.isEmpty() || group.getRowCount() == 0) {
+      return Batches.EMPTY;
     }
+    RowCursor rows = reading(() -> new RowCursor(bytes, layout, group, wanted, ranges));
+    return () -> this.<@Nullable Batch>reading(rows::next);
+  }
 
-    @Override
-    public @Nullable Batch next() {
-      try {
-        while (true) {
-          int rows = rowGroup == null ? 0 : rowGroup.nextBatch();
-          if (rowGroup != null && rows > 0) {
-            return read(rowGroup, rows);
-          }
-          if (!rowGroups.hasNext()) {
-            return null;
-          }
-          List<Node> stored =
-              wanted.fields().stream().flatMap(field -> stored(field).stream()).toList();
-          BlockMetaData next = rowGroups.next();
-          rowGroup = next.getRowCount() == 0 ? null : new RowGroupReader(file, next, stored);
-        }
-      } catch (IOException | RuntimeException e) {
-        throw unreadable(name, e);
-      }
-    }
-
-    private Batch read(RowGroupReader reader, int rows) throws IOException {
-      List<Vector> columns = new ArrayList<>(wanted.size());
-      for (Field field : wanted.fields()) {
-        Optional<Node> stored = stored(field);
-        columns.add(
-            stored.isPresent()
-                ? Casts.castStored(reader.read(stored.get(), rows), field)
-                : Vector.ofNulls(field.type(), rows));
-      }
-      return new Batch(wanted, columns, rows);
-    }
-
-    private Optional<Node> stored(Field field) {
-      int position = layout.schema().indexOf(field.name());
-      return position < 0 ? Optional.empty() : Optional.of(layout.columns().get(position));
-    }
+  private ColumnChunkMetaData chunk(int rowGroup, Node.Leaf leaf) {
+    return footer.getBlocks().get(rowGroup).getColumns().get(leaf.index());
   }
 }

@@ -3,11 +3,13 @@ package dev.tidemark.engine.internal.parquet;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.schema.MetaColumns;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -19,11 +21,12 @@ public final class ParquetWriter implements AutoCloseable {
   private final Location location;
   private final Settings settings;
   private final Workers workers;
-  private final MessageType message;
+  private final int keyColumn;
   private final FileLayout layout;
   private final StreamOutputFile output;
   private final ParquetFileWriter file;
   private @Nullable RowGroupWriter rowGroup;
+  private boolean isFinished;
 
   /**
    * How files are written.
@@ -37,7 +40,8 @@ public final class ParquetWriter implements AutoCloseable {
     this.location = location;
     this.settings = settings;
     this.workers = workers;
-    message = ParquetSchemas.toMessage("record", schema);
+    keyColumn = schema.indexOf(MetaColumns.RECORD_KEY);
+    MessageType message = ParquetSchemas.toMessage("record", schema);
     layout = new FileLayout(message);
     output = new StreamOutputFile(storage.create(location));
     try {
@@ -61,22 +65,22 @@ public final class ParquetWriter implements AutoCloseable {
   /** Writes a batch that has the file's columns, in order. */
   public void write(Batch batch) {
     if (rowGroup == null) {
-      rowGroup = new RowGroupWriter(message, layout, settings.codec());
+      rowGroup = newRowGroup();
     }
-    RowGroupWriter open = rowGroup;
-    workers.forEach(
-        layout.columns().size(),
-        column -> {
-          try {
-            open.write(layout.columns().get(column), batch.column(column));
-          } catch (IOException e) {
-            throw failure(e);
-          }
-        });
-    open.countRows(batch.size());
-    if (open.bufferedBytes() >= settings.rowGroupBytes()) {
+    rowGroup.write(batch, workers);
+    if (rowGroup.bufferedBytes() >= settings.rowGroupBytes()) {
       flushRowGroup();
     }
+  }
+
+  /** Adds a row group of another file, with one change for each of this file's columns. */
+  public void copy(ParquetReader source, int sourceGroup, List<ColumnChange> changes) {
+    flushRowGroup();
+    rowGroup = newRowGroup();
+    RowGroupCopy copy = new RowGroupCopy(source, sourceGroup, layout, settings.codec(), rowGroup);
+    workers.forEach(changes.size(), column -> copy.write(column, changes.get(column)));
+    rowGroup.countRows(source.rowGroupRows(sourceGroup));
+    flushRowGroup();
   }
 
   /** The file's size so far, without its footer. */
@@ -84,22 +88,42 @@ public final class ParquetWriter implements AutoCloseable {
     return output.position() + (rowGroup == null ? 0 : rowGroup.bufferedBytes());
   }
 
-  /** Writes the footer, makes the file durable and returns its exact length. */
+  /**
+   * Writes the footer and returns the file's exact length. The file is made durable as a step that
+   * the workers may put {@linkplain Workers#inBackground in the background}.
+   */
   public long finish(Map<String, String> footerEntries) {
     flushRowGroup();
     try {
       file.end(footerEntries);
-      output.close();
     } catch (IOException e) {
       throw failure(e);
     }
+    isFinished = true;
+    workers.inBackground(this::makeDurable);
     return output.position();
   }
 
   /** Releases the file, which is incomplete unless {@link #finish} came first. */
   @Override
   public void close() {
-    output.abandon();
+    if (!isFinished) {
+      output.abandon();
+    }
+  }
+
+  private void makeDurable() {
+    try {
+      output.complete();
+    } catch (IOException e) {
+      throw failure(e);
+    } finally {
+      output.abandon();
+    }
+  }
+
+  private RowGroupWriter newRowGroup() {
+    return new RowGroupWriter(layout, settings.codec(), keyColumn);
   }
 
   private void flushRowGroup() {

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.parquet;
 
+import dev.tidemark.engine.data.DataType;
 import dev.tidemark.engine.internal.vector.Bytes;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.LongVector;
@@ -37,6 +38,24 @@ final class PlainDecoder implements ValueDecoder {
     }
   }
 
+  @Override
+  public void skip(DataType ofValues, int count) throws IOException {
+    switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN -> booleansRead += count;
+      case INT32, FLOAT -> advance((long) count * Integer.BYTES);
+      case INT64, DOUBLE -> advance((long) count * Long.BYTES);
+      case BINARY -> skipVariable(count);
+      case INT96 -> advance((long) count * INT96_BYTES);
+      case FIXED_LEN_BYTE_ARRAY -> advance((long) count * type.getTypeLength());
+    }
+  }
+
+  private void skipVariable(int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      advance(Integer.toUnsignedLong(Bytes.littleEndianInt(page, advance(Integer.BYTES))));
+    }
+  }
+
   private void readBooleans(LongVector out, int count) {
     for (int i = 0; i < count; i++) {
       out.appendLong((page[position + (booleansRead >>> 3)] >>> (booleansRead & 7)) & 1);
@@ -62,18 +81,10 @@ final class PlainDecoder implements ValueDecoder {
         .get(out.extend(count), first, count);
   }
 
-  // Copies the values in one piece, length prefixes and all, and then points rows into the copy.
   private void readVariable(BytesVector out, int count) throws IOException {
-    int from = position;
-    for (int i = 0; i < count; i++) {
-      advance(Integer.toUnsignedLong(Bytes.littleEndianInt(page, advance(Integer.BYTES))));
-    }
-    int shift = out.appendData(page, from, position - from) - from;
-    int at = from;
-    for (int i = 0; i < count; i++) {
-      int length = Bytes.littleEndianInt(page, at);
-      out.appendReference(at + Integer.BYTES + shift, length);
-      at += Integer.BYTES + length;
+    position = out.appendLengthPrefixed(page, position, count);
+    if (position < 0) {
+      throw tooShort();
     }
   }
 
@@ -87,9 +98,13 @@ final class PlainDecoder implements ValueDecoder {
 
   private int advance(long bytes) throws IOException {
     if (bytes > page.length - position) {
-      throw new EOFException("a page has fewer values than its header says");
+      throw tooShort();
     }
     position += (int) bytes;
     return position - (int) bytes;
+  }
+
+  private static EOFException tooShort() {
+    return new EOFException("a page has fewer values than its header says");
   }
 }

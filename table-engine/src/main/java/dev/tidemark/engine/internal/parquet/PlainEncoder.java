@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.vector.Values;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Writes values, none of them null, in Parquet's plain encoding. */
@@ -24,47 +25,50 @@ final class PlainEncoder {
     };
   }
 
-  static byte[] encode(PrimitiveType type, Vector values) {
-    byte[] out = new byte[Math.toIntExact(encodedSize(type, values))];
+  static void encode(PrimitiveType type, Vector values, PageBuffer page) {
+    long size = encodedSize(type, values);
+    byte[] out = page.reserve(size);
+    int at = page.size();
     switch (type.getPrimitiveTypeName()) {
-      case BOOLEAN -> writeBooleans((LongVector) values, out);
-      case INT32, FLOAT -> writeInts((LongVector) values, out);
+      case BOOLEAN -> writeBooleans((LongVector) values, out, at);
+      case INT32, FLOAT -> writeInts((LongVector) values, out, at);
       case INT64, DOUBLE ->
-          ByteBuffer.wrap(out)
+          ByteBuffer.wrap(out, at, (int) size)
               .order(ByteOrder.LITTLE_ENDIAN)
               .asLongBuffer()
               .put(((LongVector) values).array(), 0, values.size());
-      case BINARY -> writeVariable((BytesVector) values, out);
-      case FIXED_LEN_BYTE_ARRAY, INT96 -> writeDecimals(values, type.getTypeLength(), out);
+      case BINARY -> writeVariable((BytesVector) values, out, at);
+      case FIXED_LEN_BYTE_ARRAY, INT96 -> writeDecimals(values, type.getTypeLength(), out, at);
     }
-    return out;
+    page.growTo(at + (int) size);
   }
 
-  private static void writeBooleans(LongVector values, byte[] out) {
+  private static void writeBooleans(LongVector values, byte[] out, int at) {
+    Arrays.fill(out, at, at + (values.size() + Byte.SIZE - 1) / Byte.SIZE, (byte) 0);
     for (int row = 0; row < values.size(); row++) {
-      out[row >>> 3] |= (byte) (values.getLong(row) << (row & 7));
+      out[at + (row >>> 3)] |= (byte) (values.getLong(row) << (row & 7));
     }
   }
 
-  private static void writeInts(LongVector values, byte[] out) {
+  private static void writeInts(LongVector values, byte[] out, int at) {
     for (int row = 0; row < values.size(); row++) {
-      Bytes.putLittleEndianInt(out, row * Integer.BYTES, (int) values.getLong(row));
+      Bytes.putLittleEndianInt(out, at + row * Integer.BYTES, (int) values.getLong(row));
     }
   }
 
-  private static void writeVariable(BytesVector values, byte[] out) {
-    int at = 0;
+  private static void writeVariable(BytesVector values, byte[] out, int start) {
+    int at = start;
     for (int row = 0; row < values.size(); row++) {
       int length = values.length(row);
       Bytes.putLittleEndianInt(out, at, length);
-      System.arraycopy(values.data(), values.start(row), out, at + Integer.BYTES, length);
+      Bytes.append(values.data(), values.start(row), out, at + Integer.BYTES, length);
       at += Integer.BYTES + length;
     }
   }
 
-  private static void writeDecimals(Vector values, int width, byte[] out) {
+  private static void writeDecimals(Vector values, int width, byte[] out, int at) {
     for (int row = 0; row < values.size(); row++) {
-      Values.putUnscaled(values, row, out, row * width, width);
+      Values.putUnscaled(values, row, out, at + row * width, width);
     }
   }
 }

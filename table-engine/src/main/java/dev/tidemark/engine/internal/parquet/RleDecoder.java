@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.parquet;
 
+import dev.tidemark.engine.internal.vector.Bytes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Arrays;
@@ -9,20 +10,18 @@ final class RleDecoder {
   private final byte[] data;
   private final int end;
   private final int width;
-  private int position;
-
+  // Of the next value in a packed run, and otherwise of the next header.
+  private long bit;
   private long leftInRun;
   private boolean packed;
   private int repeatedValue;
-  private long bits;
-  private int bitCount;
 
   RleDecoder(byte[] data, int from, int end, int width) throws IOException {
     if (width > Integer.SIZE || end < from || end > data.length) {
       throw new IOException("a page's levels or dictionary ids are malformed");
     }
     this.data = data;
-    this.position = from;
+    this.bit = (long) from * Byte.SIZE;
     this.end = end;
     this.width = width;
   }
@@ -31,40 +30,62 @@ final class RleDecoder {
   void read(int[] out, int count) throws IOException {
     int done = 0;
     while (done < count) {
-      if (leftInRun == 0) {
-        startRun();
-      }
-      int taken = (int) Math.min(leftInRun, count - done);
+      int taken = available(count - done);
+      long first = pass(taken);
       if (packed) {
-        unpack(out, done, done + taken);
+        unpack(first, out, done, done + taken);
       } else {
         Arrays.fill(out, done, done + taken, repeatedValue);
       }
-      leftInRun -= taken;
       done += taken;
     }
   }
 
-  private void unpack(int[] out, int from, int to) throws IOException {
-    if ((long) (to - from) * width - bitCount > (long) (end - position) * Byte.SIZE) {
-      throw new EOFException("a page ends inside a bit-packed run");
+  void skip(int count) throws IOException {
+    int left = count;
+    while (left > 0) {
+      int taken = available(left);
+      pass(taken);
+      left -= taken;
     }
-    long mask = (1L << width) - 1;
-    long buffer = bits;
-    int buffered = bitCount;
-    int at = position;
-    for (int i = from; i < to; i++) {
-      while (buffered < width) {
-        buffer |= (data[at++] & 0xFFL) << buffered;
-        buffered += Byte.SIZE;
+  }
+
+  /** Passes over up to {@code limit} values if they are a run of this one, and returns how many. */
+  int skipRunOf(int value, int limit) throws IOException {
+    int taken = available(limit);
+    if (packed || repeatedValue != value) {
+      return 0;
+    }
+    pass(taken);
+    return taken;
+  }
+
+  private int available(int limit) throws IOException {
+    while (leftInRun == 0) {
+      startRun();
+    }
+    return (int) Math.min(leftInRun, limit);
+  }
+
+  /** Moves past values of the current run, and returns the bit at which they start. */
+  private long pass(int count) throws IOException {
+    long first = bit;
+    leftInRun -= count;
+    if (packed) {
+      bit += (long) count * width;
+      if (bit > (long) end * Byte.SIZE) {
+        throw new EOFException("a page ends inside a bit-packed run");
       }
-      out[i] = (int) (buffer & mask);
-      buffer >>>= width;
-      buffered -= width;
     }
-    bits = buffer;
-    bitCount = buffered;
-    position = at;
+    return first;
+  }
+
+  private void unpack(long first, int[] out, int from, int to) {
+    long mask = (1L << width) - 1;
+    long at = first;
+    for (int i = from; i < to; i++, at += width) {
+      out[i] = (int) ((Bytes.paddedLittleEndianLong(data, (int) (at >>> 3)) >>> (at & 7)) & mask);
+    }
   }
 
   private void startRun() throws IOException {
@@ -79,15 +100,17 @@ final class RleDecoder {
     packed = (header & 1) == 1;
     leftInRun = packed ? (header >>> 1) * Byte.SIZE : header >>> 1;
     repeatedValue = 0;
-    for (int bit = 0; !packed && bit < width; bit += Byte.SIZE) {
-      repeatedValue |= nextByte() << bit;
+    for (int done = 0; !packed && done < width; done += Byte.SIZE) {
+      repeatedValue |= nextByte() << done;
     }
   }
 
   private int nextByte() throws IOException {
+    int position = (int) (bit >>> 3);
     if (position >= end) {
       throw new EOFException("a page has fewer values than its header says");
     }
-    return data[position++] & 0xFF;
+    bit += Byte.SIZE;
+    return data[position] & 0xFF;
   }
 }

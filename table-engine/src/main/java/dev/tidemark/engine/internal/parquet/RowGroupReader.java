@@ -18,7 +18,7 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 final class RowGroupReader {
   private final Map<Integer, LeafReader> leaves = new HashMap<>();
   private final long bytesPerRow;
-  private long rowsLeft;
+  private final List<Node> columns;
 
   RowGroupReader(RandomAccessInput file, BlockMetaData rowGroup, List<Node> columns)
       throws IOException {
@@ -33,17 +33,25 @@ final class RowGroupReader {
         bytes += chunk.getTotalUncompressedSize() + chunk.getValueCount() * Long.BYTES;
       }
     }
-    rowsLeft = rowGroup.getRowCount();
-    bytesPerRow = bytes / Math.max(1, rowsLeft);
+    this.columns = columns;
+    bytesPerRow = bytes / Math.max(1, rowGroup.getRowCount());
   }
 
-  /**
-   * Starts the next batch and returns its rows, which every column must then read; 0 at the end.
-   */
-  int nextBatch() {
-    int rows = (int) Math.min(rowsLeft, Batch.targetRows(bytesPerRow));
-    rowsLeft -= rows;
-    return rows;
+  int rowsPerBatch() {
+    return Batch.targetRows(bytesPerRow);
+  }
+
+  /** Passes over rows in all columns. */
+  void skip(long rows) throws IOException {
+    for (Node column : columns) {
+      if (column instanceof Node.Leaf leaf) {
+        cursor(leaf).skipRows(rows);
+      } else {
+        for (long left = rows; left > 0; left -= rowsPerBatch()) {
+          read(column, (int) Math.min(left, rowsPerBatch()));
+        }
+      }
+    }
   }
 
   Vector read(Node column, int rows) throws IOException {

@@ -1,40 +1,64 @@
 package dev.tidemark.engine.internal.parquet;
 
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.ListVector;
 import dev.tidemark.engine.internal.vector.StructVector;
+import dev.tidemark.engine.internal.vector.ValueOrder;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.schema.MessageType;
 
 /**
  * Splits columns into the levels and values of their leaves, and holds the pages of a row group.
  */
 final class RowGroupWriter {
-  private final ColumnChunkPageWriteStore store;
+  // A lookup decodes a whole page for each key, so these are far smaller than other columns'.
+  private static final int KEYS_PER_PAGE = 1024;
+
+  private final FileLayout layout;
+  private final int keyColumn;
   private final List<LeafWriter> leaves = new ArrayList<>();
+  private final Chunk[] chunks;
   private long rows;
 
-  RowGroupWriter(MessageType message, FileLayout layout, Codec codec) {
-    store =
-        new ColumnChunkPageWriteStore(
-            codec,
-            message,
-            HeapByteBufferAllocator.getInstance(),
-            ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH);
-    for (Node.Leaf leaf : layout.leaves()) {
-      leaves.add(new LeafWriter(leaf, store.getPageWriter(leaf.column())));
+  /** {@code keyColumn} is the position of the column of strings that rows are found by, or -1. */
+  RowGroupWriter(FileLayout layout, Codec codec, int keyColumn) {
+    this.layout = layout;
+    this.keyColumn = keyColumn;
+    layout.leaves().forEach(leaf -> leaves.add(new LeafWriter(leaf, codec)));
+    chunks = leaves.toArray(Chunk[]::new);
+  }
+
+  /** Writes the pages of a batch. A column that repeats the keys shares their pages. */
+  void write(Batch batch, Workers workers) {
+    List<Integer> twins = new ArrayList<>();
+    List<Integer> own = new ArrayList<>();
+    for (int column = 0; column < layout.columns().size(); column++) {
+      (repeatsKeys(batch, column) ? twins : own).add(column);
     }
+    workers.forEach(
+        own.size(),
+        i -> {
+          if (own.get(i) == keyColumn) {
+            writeKeys(batch.column(keyColumn), twins);
+          } else {
+            write(own.get(i), batch.column(own.get(i)));
+          }
+        });
+    countRows(batch.size());
   }
 
   /** Writes one page for each leaf of a column. Different columns may be written at once. */
-  void write(Node column, Vector values) throws IOException {
+  void write(int position, Vector values) {
+    Node column = layout.columns().get(position);
+    if (position == keyColumn) {
+      writeKeys(values, List.of());
+      return;
+    }
     if (column instanceof Node.Leaf leaf && (leaf.nullable() || !values.hasNulls())) {
       leaves.get(leaf.index()).addColumn(values);
     } else {
@@ -47,22 +71,58 @@ final class RowGroupWriter {
     }
   }
 
-  void countRows(int written) {
+  /** Takes a leaf's whole chunk from another file. */
+  void copy(Node.Leaf leaf, StoredChunk chunk) {
+    chunks[leaf.index()] = chunk;
+  }
+
+  void countRows(long written) {
     rows += written;
   }
 
   long bufferedBytes() {
-    return leaves.stream().mapToLong(LeafWriter::bufferedBytes).sum();
+    long bytes = 0;
+    for (Chunk chunk : chunks) {
+      bytes += chunk.bufferedBytes();
+    }
+    return bytes;
   }
 
   void flushTo(ParquetFileWriter file) throws IOException {
-    for (LeafWriter leaf : leaves) {
-      leaf.endChunk();
-    }
     file.startBlock(rows);
-    store.flushToFileWriter(file);
+    for (Chunk chunk : chunks) {
+      chunk.flushTo(file);
+    }
     file.endBlock();
-    store.close();
+  }
+
+  private boolean repeatsKeys(Batch batch, int column) {
+    if (keyColumn < 0 || column == keyColumn) {
+      return false;
+    }
+    Node keys = layout.columns().get(keyColumn);
+    Node other = layout.columns().get(column);
+    return other.type().equals(keys.type())
+        && other.nullable() == keys.nullable()
+        && ValueOrder.areIdentical(batch.column(column), batch.column(keyColumn));
+  }
+
+  private void writeKeys(Vector keys, List<Integer> twins) {
+    LeafWriter out = writerOf(keyColumn);
+    out.dropDictionary();
+    for (int from = 0; from < keys.size(); from += KEYS_PER_PAGE) {
+      Vector part = keys.slice(from, Math.min(keys.size(), from + KEYS_PER_PAGE));
+      out.addColumn(part);
+      LeafWriter.Page page = out.endPage(part.size());
+      for (int twin : twins) {
+        writerOf(twin).dropDictionary();
+        writerOf(twin).add(page);
+      }
+    }
+  }
+
+  private LeafWriter writerOf(int flatColumn) {
+    return leaves.get(layout.columns().get(flatColumn).leaves().get(0).index());
   }
 
   private void add(Node node, Vector values, int row, int repetition) {

@@ -69,8 +69,13 @@ final class StreamOutputFile extends PositionOutputStream implements OutputFile 
     position += length;
   }
 
+  /**
+   * parquet-java calls this with the footer. The flush that follows is left to {@link #complete}.
+   */
   @Override
-  public void close() throws IOException {
+  public void close() {}
+
+  void complete() throws IOException {
     out.close();
   }
 }

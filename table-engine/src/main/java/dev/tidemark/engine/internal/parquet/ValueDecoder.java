@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.parquet;
 
+import dev.tidemark.engine.data.DataType;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.io.IOException;
 
@@ -7,4 +8,9 @@ import java.io.IOException;
 interface ValueDecoder {
   /** Appends the next {@code count} values. */
   void read(Vector out, int count) throws IOException;
+
+  /** Passes over the next values, which are of the given type. */
+  default void skip(DataType ofValues, int count) throws IOException {
+    read(Vector.of(ofValues, count), count);
+  }
 }

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -120,20 +122,26 @@ public final class TableView {
         () -> task.open(table.storage(), resources));
   }
 
-  public long countRows() {
-    return resources.workers().map(tasks(Schema.of(), List.of()), this::countRows).stream()
-        .mapToLong(Long::longValue)
-        .sum();
+  /** Reads as many slices at once as there are threads. */
+  public void readInParallel(Schema columns, List<Filter> filters, Consumer<? super Batch> action) {
+    List<ScanTask> tasks = tasks(columns, filters);
+    resources
+        .workers()
+        .forEach(
+            tasks.size(),
+            task -> {
+              try (Batches rows = tasks.get(task).open(table.storage(), resources)) {
+                for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                  action.accept(batch);
+                }
+              }
+            });
   }
 
-  private long countRows(ScanTask task) {
-    try (Batches rows = task.open(table.storage(), resources)) {
-      long count = 0;
-      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        count += batch.size();
-      }
-      return count;
-    }
+  public long countRows() {
+    AtomicLong count = new AtomicLong();
+    readInParallel(Schema.of(), List.of(), batch -> count.addAndGet(batch.size()));
+    return count.get();
   }
 
   private List<ScanTask> tasks(Schema columns, List<Filter> filters) {

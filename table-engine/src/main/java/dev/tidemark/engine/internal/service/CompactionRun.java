@@ -140,17 +140,18 @@ record CompactionRun(
   private List<WriteStat> writeFiles(
       FileContext context, List<FileSlice> slices, Resources resources, Progress progress) {
     Meter meter = new Meter(progress, "Compacting", slices.size());
-    return resources
-        .workers()
-        .mapIndexed(
-            slices,
-            (number, slice) -> {
-              heartbeat.verify();
-              WriteStat stat =
-                  new CompactionTask(context, number, slice).run(table.storage(), resources);
-              meter.advance(1);
-              return stat;
-            });
+    Workers workers = resources.workers();
+    return workers.withBackground(
+        () ->
+            workers.mapIndexed(
+                slices,
+                (number, slice) -> {
+                  heartbeat.verify();
+                  WriteStat stat =
+                      new CompactionTask(context, number, slice).run(table.storage(), resources);
+                  meter.advance(1);
+                  return stat;
+                }));
   }
 
   /** Another process may have taken the compaction over, and its files bear the same instant. */

@@ -10,7 +10,7 @@ import java.util.List;
 /** Rows in the order in which they were added, held by a {@link Spill}. */
 public final class Run {
   /** A merge holds one block of each of its runs, so blocks are smaller than batches. */
-  static final int BLOCK_BYTES = 256 << 10;
+  static final int BLOCK_BYTES = 128 << 10;
 
   private final Spill spill;
   private final Schema schema;

@@ -6,94 +6,126 @@ import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Picks;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Merges sorted streams with a binary heap, and copies the rows a batch at a time. */
+/** Merges sorted streams with a tournament tree, and copies the rows a batch at a time. */
 final class RunMerger implements Batches {
   private final int keyColumn;
   private final Picks picks;
-  private final Cursor[] heap;
-  private int live;
+  private final Cursor[] cursors;
+  // The start of each cursor's key, which settles most matches.
+  private final long[] heads;
+  // Node n holds the loser of the match between nodes 2n and 2n + 1. The cursors are the leaves.
+  private final int[] losers;
+  private int winner;
 
   RunMerger(List<Batches> inputs, Schema schema, int keyColumn, Workers workers) {
     this.keyColumn = keyColumn;
     picks = new Picks(schema, workers);
-    List<Cursor> cursors = new ArrayList<>();
-    for (Batches input : inputs) {
-      Batch first = input.next();
-      if (first != null) {
-        cursors.add(new Cursor(input, first));
-      }
-    }
-    // A sorted array is a heap.
-    cursors.sort(Cursor::compareKey);
-    heap = cursors.toArray(Cursor[]::new);
-    live = heap.length;
+    cursors = inputs.stream().map(Cursor::new).toArray(Cursor[]::new);
+    heads = Arrays.stream(cursors).mapToLong(Cursor::nextBatch).toArray();
+    losers = new int[cursors.length];
+    winner = cursors.length == 0 ? 0 : play(1);
   }
 
   @Override
   public @Nullable Batch next() {
-    for (int i = 0; i < live; i++) {
-      heap[i].sourceId = picks.register(heap[i].batch);
+    if (cursors.length == 0 || cursors[winner].batch == null) {
+      return null;
     }
-    while (live > 0 && !picks.isFull()) {
-      Cursor least = heap[0];
-      picks.add(least.sourceId, least.row);
-      sink(least.advance() ? least : heap[--live]);
+    for (Cursor cursor : cursors) {
+      cursor.register();
     }
-    return picks.size() == 0 ? null : picks.take();
-  }
-
-  private void sink(Cursor cursor) {
-    int at = 0;
-    for (int child = 1; child < live; child = 2 * at + 1) {
-      int smaller =
-          child + 1 < live && heap[child + 1].compareKey(heap[child]) < 0 ? child + 1 : child;
-      if (cursor.compareKey(heap[smaller]) <= 0) {
+    while (pickFromBatches()) {
+      heads[winner] = cursors[winner].nextBatch();
+      replay();
+      if (cursors[winner].batch == null) {
         break;
       }
-      heap[at] = heap[smaller];
-      at = smaller;
     }
-    heap[at] = cursor;
+    return picks.take();
+  }
+
+  /** Picks rows until there are enough, or else until the winner's batch ends, which it reports. */
+  private boolean pickFromBatches() {
+    while (!picks.isFull()) {
+      Cursor least = cursors[winner];
+      picks.add(least.sourceId, least.row);
+      if (++least.row == least.prefixes.length) {
+        return true;
+      }
+      heads[winner] = least.prefixes[least.row];
+      replay();
+    }
+    return false;
+  }
+
+  private int play(int node) {
+    if (node >= cursors.length) {
+      return node - cursors.length;
+    }
+    int left = play(2 * node);
+    int right = play(2 * node + 1);
+    boolean leftWins = beats(left, right);
+    losers[node] = leftWins ? right : left;
+    return leftWins ? left : right;
+  }
+
+  private void replay() {
+    int best = winner;
+    for (int node = (best + cursors.length) >>> 1; node > 0; node >>>= 1) {
+      int other = losers[node];
+      // Without a branch, since the outcome is a coin toss.
+      int swap = beats(other, best) ? best ^ other : 0;
+      losers[node] = other ^ swap;
+      best ^= swap;
+    }
+    winner = best;
+  }
+
+  private boolean beats(int one, int other) {
+    return heads[one] == heads[other]
+        ? cursors[one].isBefore(cursors[other])
+        : heads[one] < heads[other];
   }
 
   private final class Cursor {
     private final Batches input;
-    private Batch batch;
-    private BytesVector keys;
+    private @Nullable Batch batch;
+    private long[] prefixes = {};
     private int sourceId;
     private int row;
-    private long prefix;
 
-    Cursor(Batches input, Batch first) {
+    Cursor(Batches input) {
       this.input = input;
-      batch = first;
-      keys = (BytesVector) first.column(keyColumn);
-      prefix = keys.prefix(0);
     }
 
-    boolean advance() {
-      if (++row == batch.size()) {
-        Batch next = input.next();
-        if (next == null) {
-          return false;
-        }
-        batch = next;
-        keys = (BytesVector) next.column(keyColumn);
-        sourceId = picks.register(next);
-        row = 0;
+    /** Returns the new head, which is the greatest once the input has ended. */
+    long nextBatch() {
+      batch = input.next();
+      if (batch == null) {
+        return Long.MAX_VALUE;
       }
-      prefix = keys.prefix(row);
-      return true;
+      prefixes = ((BytesVector) batch.column(keyColumn)).signedPrefixes();
+      row = 0;
+      register();
+      return prefixes[0];
     }
 
-    int compareKey(Cursor other) {
-      return prefix == other.prefix
-          ? keys.compare(row, other.keys, other.row)
-          : Long.compareUnsigned(prefix, other.prefix);
+    void register() {
+      if (batch != null) {
+        sourceId = picks.register(batch);
+      }
+    }
+
+    boolean isBefore(Cursor other) {
+      if (batch == null || other.batch == null) {
+        return batch != null;
+      }
+      BytesVector keys = (BytesVector) batch.column(keyColumn);
+      return keys.compare(row, (BytesVector) other.batch.column(keyColumn), other.row) < 0;
     }
   }
 }

@@ -1,11 +1,9 @@
 package dev.tidemark.engine.internal.stage;
 
-import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.internal.keys.Buckets;
 import dev.tidemark.engine.internal.keys.PartitionPaths;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.vector.BytesVector;
-import dev.tidemark.engine.internal.vector.LongVector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,15 +35,15 @@ public record Destination(String partition, int bucket) implements Serializable 
       PartitionPaths.Assignment partitions, Buckets buckets, BytesVector keys) {
     Map<Long, Integer> idOfPair = new HashMap<>();
     List<String> names = new ArrayList<>();
-    LongVector ids = new LongVector(Primitive.LONG, keys.size());
+    int[] ids = new int[keys.size()];
     for (int row = 0; row < keys.size(); row++) {
-      long partition = partitions.ids().getLong(row);
+      long partition = partitions.ids()[row];
       int bucket = buckets.bucketOf(keys, row);
       int id = idOfPair.computeIfAbsent((partition << Integer.SIZE) | bucket, pair -> names.size());
       if (id == names.size()) {
         names.add(partitions.paths().get((int) partition) + SEPARATOR + bucket);
       }
-      ids.appendLong(id);
+      ids[row] = id;
     }
     return new PartitionPaths.Assignment(names, ids);
   }

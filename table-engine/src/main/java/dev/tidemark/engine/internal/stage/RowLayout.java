@@ -79,7 +79,12 @@ public final class RowLayout implements Serializable {
   }
 
   public Batch withoutDeletes(Batch batch) {
-    return Picks.filter(batch, row -> !isDelete(batch, row));
+    LongVector sequences = (LongVector) batch.column(staged.size() - 1);
+    long bits = 0;
+    for (int row = 0; row < batch.size(); row++) {
+      bits |= sequences.getLong(row);
+    }
+    return (bits & 1) == 0 ? batch : Picks.filter(batch, row -> !isDelete(batch, row));
   }
 
   /** Stages stored rows that start with the {@link #data} columns. */
@@ -98,10 +103,6 @@ public final class RowLayout implements Serializable {
       PartitionPaths.Assignment partitions,
       long firstRow,
       IntPredicate isDelete) {
-    LongVector sequence = new LongVector(Primitive.LONG, rows.size());
-    for (int row = 0; row < rows.size(); row++) {
-      sequence.appendLong(((firstRow + row) << 1) | (isDelete.test(row) ? 1 : 0));
-    }
     List<Vector> columns = new ArrayList<>(rows.columns());
     if (keyColumn == data.size()) {
       columns.add(keys);
@@ -111,11 +112,20 @@ public final class RowLayout implements Serializable {
       partitions.paths().forEach(distinct::append);
       BytesVector paths = BytesVector.ofStrings(rows.size());
       for (int row = 0; row < rows.size(); row++) {
-        paths.appendFrom(distinct, (int) partitions.ids().getLong(row));
+        paths.appendFrom(distinct, partitions.ids()[row]);
       }
       columns.add(paths);
     }
-    columns.add(sequence);
+    columns.add(sequences(firstRow, rows.size(), isDelete));
     return new Batch(staged, columns, rows.size());
+  }
+
+  private static LongVector sequences(long firstRow, int rows, IntPredicate isDelete) {
+    LongVector sequences = new LongVector(Primitive.LONG, rows);
+    long[] numbers = sequences.extend(rows);
+    for (int row = 0; row < rows; row++) {
+      numbers[row] = ((firstRow + row) << 1) | (isDelete.test(row) ? 1 : 0);
+    }
+    return sequences;
   }
 }

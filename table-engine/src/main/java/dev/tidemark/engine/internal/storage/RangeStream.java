@@ -19,6 +19,14 @@ public final class RangeStream extends InputStream {
     this.end = from + length;
   }
 
+  /** A whole range, which is checked against the file before any memory is taken. */
+  public static byte[] read(RandomAccessInput file, long from, long length) throws IOException {
+    RangeStream range = new RangeStream(file, from, length);
+    byte[] bytes = new byte[Math.toIntExact(length)];
+    range.readNBytes(bytes, 0, bytes.length);
+    return bytes;
+  }
+
   @Override
   public int read() throws IOException {
     byte[] one = new byte[1];
@@ -34,5 +42,12 @@ public final class RangeStream extends InputStream {
     file.readFully(position, buffer, offset, count);
     position += count;
     return count;
+  }
+
+  @Override
+  public long skip(long count) {
+    long skipped = Math.max(0, Math.min(count, end - position));
+    position += skipped;
+    return skipped;
   }
 }

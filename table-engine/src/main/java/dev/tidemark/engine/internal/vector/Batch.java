@@ -108,11 +108,8 @@ public final class Batch implements ColumnBatch {
     if (from == 0 && to == size) {
       return this;
     }
-    List<Vector> sliced = newVectors(schema, to - from);
-    for (int i = 0; i < sliced.size(); i++) {
-      sliced.get(i).appendRange(column(i), from, to);
-    }
-    return new Batch(schema, sliced, to - from);
+    return new Batch(
+        schema, columns.stream().map(column -> column.slice(from, to)).toList(), to - from);
   }
 
   /** A private form for spill files, which only the process that wrote it reads. */

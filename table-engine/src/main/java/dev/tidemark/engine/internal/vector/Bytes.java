@@ -22,6 +22,13 @@ public final class Bytes {
     return (long) LONG_LITTLE.get(data, at);
   }
 
+  /** As if zeros followed the array. */
+  public static long paddedLittleEndianLong(byte[] data, int at) {
+    return at <= data.length - Long.BYTES
+        ? littleEndianLong(data, at)
+        : Long.reverseBytes(prefixAtEnd(data, at, data.length - at));
+  }
+
   public static void putLittleEndianInt(byte[] data, int at, int value) {
     INT_LITTLE.set(data, at, value);
   }
@@ -32,9 +39,15 @@ public final class Bytes {
 
   /** Up to eight bytes as a big-endian word, padded on the right with zeros. */
   public static long prefix(byte[] data, int from, int length) {
-    if (length >= Long.BYTES) {
-      return Long.reverseBytes(littleEndianLong(data, from));
+    if (from > data.length - Long.BYTES) {
+      return prefixAtEnd(data, from, length);
     }
+    // Two shifts, since one cannot take all 64 bits.
+    int half = Math.max(0, Math.min(Long.BYTES, length)) * (Byte.SIZE / 2);
+    return Long.reverseBytes(littleEndianLong(data, from)) & ~(-1L >>> half >>> half);
+  }
+
+  private static long prefixAtEnd(byte[] data, int from, int length) {
     long word = 0;
     for (int i = 0; i < length; i++) {
       word |= (data[from + i] & 0xFFL) << (56 - 8 * i);
@@ -42,21 +55,30 @@ public final class Bytes {
     return word;
   }
 
-  /** A hash for tables in memory; it is never stored. */
-  public static int hash(long value) {
-    long mixed = (value ^ (value >>> 32)) * GOLDEN_RATIO;
-    return (int) (mixed >>> 32);
+  /** Copies to the end of what {@code to} holds so far: the bytes after it may be overwritten. */
+  public static void append(byte[] from, int start, byte[] to, int at, int length) {
+    int words = 2 * Long.BYTES;
+    if (length <= words && start <= from.length - words && at <= to.length - words) {
+      putLittleEndianLong(to, at, littleEndianLong(from, start));
+      putLittleEndianLong(to, at + Long.BYTES, littleEndianLong(from, start + Long.BYTES));
+    } else {
+      System.arraycopy(from, start, to, at, length);
+    }
   }
 
-  static int hash(byte[] data, int from, int length) {
-    if (length < Long.BYTES) {
-      return hash(Long.reverseBytes(prefix(data, from, length)) * GOLDEN_RATIO + length);
-    }
+  /** A hash for tables in memory; it is never stored. */
+  static int hash(long first, long second) {
+    long mixed = (first ^ (first >>> 32)) * GOLDEN_RATIO + second;
+    return (int) (((mixed ^ (mixed >>> 32)) * GOLDEN_RATIO) >>> 32);
+  }
+
+  /** The same for at least eight bytes. */
+  static long hash(byte[] data, int from, int length) {
     long state = length;
     int lastWord = from + length - Long.BYTES;
     for (int at = from; at < lastWord; at += Long.BYTES) {
       state = Long.rotateLeft((state ^ littleEndianLong(data, at)) * GOLDEN_RATIO, 29);
     }
-    return hash((state ^ littleEndianLong(data, lastWord)) * GOLDEN_RATIO);
+    return (state ^ littleEndianLong(data, lastWord)) * GOLDEN_RATIO;
   }
 }

@@ -12,17 +12,31 @@ import java.util.Arrays;
  */
 public final class BytesVector extends Vector {
   private static final byte[] EMPTY = {};
+  private static final int ROWS_TO_JUDGE_BY = 512;
 
   private byte[] data = EMPTY;
   private int used;
   private int[] starts;
   private int[] lengths;
   private long valueBytes;
+  // So many leading rows are known to be equal.
+  private int equalRows;
 
   public BytesVector(DataType type, int capacity) {
     super(type);
     starts = new int[capacity];
     lengths = new int[capacity];
+  }
+
+  /** Takes over the arrays, which are full. */
+  BytesVector(DataType type, byte[] data, int[] starts, int[] lengths, long valueBytes) {
+    super(type);
+    this.data = data;
+    this.starts = starts;
+    this.lengths = lengths;
+    this.valueBytes = valueBytes;
+    used = data.length;
+    size = lengths.length;
   }
 
   public static BytesVector ofStrings(int capacity) {
@@ -39,8 +53,40 @@ public final class BytesVector extends Vector {
     vector.used = vector.data.length;
     Arrays.fill(vector.lengths, vector.used);
     vector.size = size;
+    vector.equalRows = size;
     vector.valueBytes = (long) size * vector.used;
     return vector;
+  }
+
+  /** Texts that end in consecutive numbers, of which none is negative. */
+  public static BytesVector numbered(String prefix, long first, int count) {
+    BytesVector vector = ofStrings(count);
+    vector.reserveData(count * (prefix + (first + count)).getBytes(UTF_8).length);
+    while (vector.size < count) {
+      long number = first + vector.size;
+      vector.countUp((prefix + number).getBytes(UTF_8), Long.toString(number).length(), count);
+    }
+    return vector;
+  }
+
+  /** Appends a text and its successors, until there are enough rows or it needs another digit. */
+  private void countUp(byte[] text, int digits, int rows) {
+    while (size < rows) {
+      appendBytes(text);
+      int at = text.length - 1;
+      for (; text[at] == '9'; at--) {
+        text[at] = '0';
+        if (at == text.length - digits) {
+          return;
+        }
+      }
+      text[at]++;
+    }
+  }
+
+  /** Whether all rows are known to be equal, and not null. */
+  public boolean isConstant() {
+    return size > 0 && equalRows == size;
   }
 
   /** The array that all rows lie in, for loops that only read. */
@@ -114,8 +160,59 @@ public final class BytesVector extends Vector {
       }
       return;
     }
+    reserveRows(to - from);
+    int shift = size - from;
+    long total = 0;
     for (int i = from; i < to; i++) {
-      appendReference(dictionary.starts[ids[i]], dictionary.lengths[ids[i]]);
+      int length = dictionary.lengths[ids[i]];
+      starts[shift + i] = dictionary.starts[ids[i]];
+      lengths[shift + i] = length;
+      total += length;
+    }
+    size += to - from;
+    valueBytes += total;
+  }
+
+  /**
+   * Appends values that each follow their length as a little-endian int, and copies them in one
+   * piece. Returns where they end, or -1 without appending any if they overrun the array.
+   */
+  public int appendLengthPrefixed(byte[] source, int from, int count) {
+    if (count > (source.length - from) / Integer.BYTES) {
+      return -1;
+    }
+    reserveRows(count);
+    int shift = used - from;
+    int at = from;
+    for (int row = size; row < size + count; row++) {
+      int length = at > source.length - Integer.BYTES ? -1 : Bytes.littleEndianInt(source, at);
+      at += Integer.BYTES;
+      if (length < 0 || length > source.length - at) {
+        return -1;
+      }
+      starts[row] = at + shift;
+      lengths[row] = length;
+      at += length;
+    }
+    if (used == 0 && count == starts.length && at - from > source.length / 2) {
+      // The rows fill this vector and most of the array, which the caller leaves as it is.
+      shareData(source, from, count);
+    } else {
+      if (size == 0 && count >= ROWS_TO_JUDGE_BY) {
+        reserveData((int) Math.min(Batch.TARGET_BYTES, (long) (at - from) * starts.length / count));
+      }
+      appendData(source, from, at - from);
+    }
+    size += count;
+    valueBytes += at - from - (long) count * Integer.BYTES;
+    return at;
+  }
+
+  private void shareData(byte[] source, int from, int newRows) {
+    data = source;
+    used = source.length;
+    for (int row = size; row < size + newRows; row++) {
+      starts[row] += from;
     }
   }
 
@@ -130,6 +227,32 @@ public final class BytesVector extends Vector {
         other.data,
         otherStart,
         otherStart + other.lengths[otherRow]);
+  }
+
+  /** How many rows of a sorted vector are less than a value. */
+  public int countBelow(byte[] bound) {
+    return countComparingBelow(bound, 0);
+  }
+
+  /** How many rows of a sorted vector are at most a value. */
+  public int countUpTo(byte[] bound) {
+    return countComparingBelow(bound, 1);
+  }
+
+  private int countComparingBelow(byte[] bound, int sign) {
+    int low = 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      int start = starts[middle];
+      if (Arrays.compareUnsigned(data, start, start + lengths[middle], bound, 0, bound.length)
+          < sign) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   public boolean matches(int row, BytesVector other, int otherRow) {
@@ -155,13 +278,26 @@ public final class BytesVector extends Vector {
     return Bytes.prefix(data, starts[row], lengths[row]);
   }
 
-  public int hash(int row) {
-    return Bytes.hash(data, starts[row], lengths[row]);
+  /** A {@link #prefix} that orders as a signed number. */
+  public long signedPrefix(int row) {
+    return prefix(row) ^ Long.MIN_VALUE;
+  }
+
+  public long[] signedPrefixes() {
+    long[] prefixes = new long[size];
+    for (int row = 0; row < prefixes.length; row++) {
+      prefixes[row] = signedPrefix(row);
+    }
+    return prefixes;
   }
 
   @Override
   public void appendRange(Vector source, int from, int to) {
     BytesVector bytes = (BytesVector) source;
+    if (bytes.isConstant() && from < to && (size == 0 || (isConstant() && matches(0, bytes, 0)))) {
+      repeat(bytes, to - from);
+      return;
+    }
     int low = Integer.MAX_VALUE;
     int high = 0;
     long total = 0;
@@ -184,27 +320,47 @@ public final class BytesVector extends Vector {
     }
   }
 
-  @Override
-  void appendPicks(Vector[] sources, int[] picks, int[] rows, int count) {
-    long total = 0;
-    for (int i = 0; i < count; i++) {
-      total += ((BytesVector) sources[picks[i]]).lengths[rows[i]];
-    }
-    reserveData(Math.toIntExact(total));
+  private void repeat(BytesVector constant, int count) {
+    int length = constant.lengths[0];
+    int start = size == 0 ? appendData(constant.data, constant.starts[0], length) : starts[0];
     reserveRows(count);
-    for (int i = 0; i < count; i++) {
-      BytesVector source = (BytesVector) sources[picks[i]];
-      int row = rows[i];
-      if (source.isNull(row)) {
-        markNull(size);
-      }
-      int length = source.lengths[row];
-      System.arraycopy(source.data, source.starts[row], data, used, length);
-      starts[size] = used;
-      lengths[size++] = length;
-      used += length;
+    Arrays.fill(starts, size, size + count, start);
+    Arrays.fill(lengths, size, size + count, length);
+    size += count;
+    equalRows = size;
+    valueBytes += (long) count * length;
+  }
+
+  /** Starts an empty vector on a copy of another's array, with room for so many more bytes. */
+  void copyDataOf(BytesVector source, int room) {
+    used = source.used;
+    data = Arrays.copyOf(source.data, Math.addExact(used, room));
+  }
+
+  /** Appends rows of a vector whose bytes are in the same places of this one's array. */
+  void appendReferences(BytesVector source, int from, int to) {
+    copyNulls(source, from, to);
+    reserveRows(to - from);
+    System.arraycopy(source.starts, from, starts, size, to - from);
+    System.arraycopy(source.lengths, from, lengths, size, to - from);
+    size += to - from;
+    valueBytes += source.valueBytes(from, to);
+  }
+
+  int[] starts() {
+    return starts;
+  }
+
+  int[] lengths() {
+    return lengths;
+  }
+
+  private long valueBytes(int from, int to) {
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += lengths[row];
     }
-    valueBytes += total;
+    return total;
   }
 
   @Override
@@ -235,24 +391,23 @@ public final class BytesVector extends Vector {
 
   @Override
   int valuesLength() {
-    return Integer.BYTES + Long.BYTES + used + 2 * Integer.BYTES * size;
+    return BytesCoding.length(this);
   }
 
   @Override
   void writeValues(ByteBuffer out) {
-    out.putLong(valueBytes).putInt(used).put(data, 0, used);
-    writeInts(out, starts, size);
-    writeInts(out, lengths, size);
+    BytesCoding.write(this, out);
   }
 
   @Override
   void readValues(ByteBuffer in, int count) {
-    valueBytes = in.getLong();
-    used = in.getInt();
-    data = new byte[used];
-    in.get(data);
-    starts = readInts(in, count);
-    lengths = readInts(in, count);
+    BytesVector stored = BytesCoding.read(type(), in, count);
+    data = stored.data;
+    used = stored.used;
+    starts = stored.starts;
+    lengths = stored.lengths;
+    valueBytes = stored.valueBytes;
+    equalRows = stored.equalRows;
   }
 
   /** Makes room for so many more bytes at once. */

@@ -1,14 +1,28 @@
 package dev.tidemark.engine.internal.vector;
 
 import dev.tidemark.engine.data.DataType;
+import java.util.Arrays;
 
-/** Numbers distinct values, in the order in which it first sees them. It takes no nulls. */
+/**
+ * Numbers distinct values, in the order in which it first sees them. A null counts as its
+ * placeholder. Several threads may look values up at once.
+ *
+ * <p>Each value has a print of two words. That of a number or a short text is the value itself, so
+ * most lookups never touch the entries.
+ */
 public final class Dictionary {
   private static final int FIRST_SLOTS = 16;
+  // Few collisions matter more than size while the table fits the processor's caches.
+  private static final int SPARSE_SLOTS = 1 << 17;
+  private static final int STRIP = 512;
+  private static final int LONGEST_EXACT = 2 * Long.BYTES - 1;
+  private static final long HASHED = -1;
+  private static final long NO_VALUE = -2;
 
   private final Vector entries;
-  // Open addressing; a slot holds an entry's hash above its id plus one, or 0.
-  private long[] slots = new long[FIRST_SLOTS];
+  // Open addressing. A slot holds an id plus one, which indexes the prints; 0 matches no value.
+  private int[] slots = new int[FIRST_SLOTS];
+  private long[] prints = {0, NO_VALUE};
 
   public Dictionary(DataType type) {
     entries = Vector.of(type, 0);
@@ -18,61 +32,129 @@ public final class Dictionary {
     return entries;
   }
 
-  /** The id of a value, which is added if it is new. */
-  public int add(Vector values, int row) {
-    int hash = hash(values, row);
-    int slot = locate(values, row, hash);
-    if (slots[slot] != 0) {
-      return (int) slots[slot] - 1;
+  /** The id of each value. New ones are added. */
+  public int[] add(Vector values) {
+    return lookUp(values, Missing.ADD);
+  }
+
+  /** The id of each value, or -1. */
+  public int[] find(Vector values) {
+    return lookUp(values, Missing.REPORT);
+  }
+
+  private enum Missing {
+    ADD,
+    REPORT
+  }
+
+  // Each step runs over many values, so that their cache misses overlap.
+  private int[] lookUp(Vector values, Missing missing) {
+    int[] ids = new int[values.size()];
+    int distinct = values instanceof BytesVector bytes && bytes.isConstant() ? 1 : ids.length;
+    long[] words = new long[2 * Math.min(STRIP, distinct)];
+    for (int from = 0; from < distinct; from += STRIP) {
+      int count = Math.min(STRIP, distinct - from);
+      if (values instanceof BytesVector bytes) {
+        print(bytes, from, count, words);
+      } else {
+        print(((LongVector) values).array(), from, count, words);
+      }
+      guess(words, ids, from, count);
+      confirm(values, words, ids, from, count, missing);
     }
-    entries.appendValueFrom(values, row);
-    slots[slot] = ((long) hash << Integer.SIZE) | entries.size();
-    if (entries.size() * 2 > slots.length) {
-      rehash();
+    if (distinct < ids.length) {
+      Arrays.fill(ids, ids[0]);
     }
-    return entries.size() - 1;
+    return ids;
   }
 
-  /** The id of a value, or -1. */
-  public int find(Vector values, int row) {
-    return (int) slots[locate(values, row, hash(values, row))] - 1;
+  private static void print(long[] values, int from, int count, long[] words) {
+    for (int i = 0; i < count; i++) {
+      words[2 * i] = values[from + i];
+    }
   }
 
-  private static int hash(Vector values, int row) {
-    return values instanceof BytesVector bytes
-        ? bytes.hash(row)
-        : Bytes.hash(((LongVector) values).getLong(row));
+  private static void print(BytesVector values, int from, int count, long[] words) {
+    byte[] data = values.data();
+    for (int i = 0; i < count; i++) {
+      int start = values.start(from + i);
+      int length = values.length(from + i);
+      if (length <= LONGEST_EXACT) {
+        words[2 * i] = Bytes.prefix(data, start, length);
+        words[2 * i + 1] = Bytes.prefix(data, start + Long.BYTES, length - Long.BYTES) | length;
+      } else {
+        boolean repeats = i > 0 && values.sharesBytes(from + i, from + i - 1);
+        words[2 * i] = repeats ? words[2 * i - 2] : Bytes.hash(data, start, length);
+        words[2 * i + 1] = HASHED;
+      }
+    }
   }
 
-  private int locate(Vector values, int row, int hash) {
+  private void guess(long[] words, int[] ids, int from, int count) {
+    int[] table = slots;
+    for (int i = 0; i < count; i++) {
+      ids[from + i] = table[Bytes.hash(words[2 * i], words[2 * i + 1]) & (table.length - 1)] - 1;
+    }
+  }
+
+  private void confirm(
+      Vector values, long[] words, int[] ids, int from, int count, Missing missing) {
+    for (int i = 0; i < count; i++) {
+      int row = from + i;
+      int id = ids[row];
+      long low = words[2 * i];
+      long high = words[2 * i + 1];
+      if (id < 0 && missing == Missing.REPORT) {
+        continue;
+      }
+      if (prints[2 * id + 2] != low || prints[2 * id + 3] != high || high == HASHED) {
+        ids[row] =
+            high == HASHED && row > 0 && ((BytesVector) values).sharesBytes(row, row - 1)
+                ? ids[row - 1]
+                : probe(values, row, low, high, missing);
+      }
+    }
+  }
+
+  private int probe(Vector values, int row, long low, long high, Missing missing) {
     int mask = slots.length - 1;
-    int slot = hash & mask;
-    while (slots[slot] != 0
-        && !((int) (slots[slot] >>> Integer.SIZE) == hash
-            && matches(values, row, (int) slots[slot] - 1))) {
+    int slot = Bytes.hash(low, high) & mask;
+    for (int held = slots[slot]; held != 0; held = slots[slot]) {
+      if (prints[2 * held] == low
+          && prints[2 * held + 1] == high
+          && (high != HASHED
+              || ((BytesVector) values).matches(row, (BytesVector) entries, held - 1))) {
+        return held - 1;
+      }
       slot = (slot + 1) & mask;
     }
-    return slot;
+    return missing == Missing.ADD ? insert(values, row, low, high, slot) : -1;
   }
 
-  private boolean matches(Vector values, int row, int id) {
-    return values instanceof BytesVector bytes
-        ? bytes.matches(row, (BytesVector) entries, id)
-        : ((LongVector) values).getLong(row) == ((LongVector) entries).getLong(id);
+  private int insert(Vector values, int row, long low, long high, int slot) {
+    entries.appendValueFrom(values, row);
+    int held = entries.size();
+    if (2 * held == prints.length) {
+      prints = Arrays.copyOf(prints, 2 * prints.length);
+    }
+    prints[2 * held] = low;
+    prints[2 * held + 1] = high;
+    slots[slot] = held;
+    if (held > slots.length / (slots.length < SPARSE_SLOTS ? 4 : 2)) {
+      rehash();
+    }
+    return held - 1;
   }
 
   private void rehash() {
-    long[] old = slots;
-    slots = new long[old.length * 2];
+    slots = new int[slots.length * 2];
     int mask = slots.length - 1;
-    for (long entry : old) {
-      if (entry != 0) {
-        int slot = (int) (entry >>> Integer.SIZE) & mask;
-        while (slots[slot] != 0) {
-          slot = (slot + 1) & mask;
-        }
-        slots[slot] = entry;
+    for (int held = 1; held <= entries.size(); held++) {
+      int slot = Bytes.hash(prints[2 * held], prints[2 * held + 1]) & mask;
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & mask;
       }
+      slots[slot] = held;
     }
   }
 }

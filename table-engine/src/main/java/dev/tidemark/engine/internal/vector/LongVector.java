@@ -48,19 +48,6 @@ public final class LongVector extends Vector {
   }
 
   @Override
-  void appendPicks(Vector[] sources, int[] picks, int[] rows, int count) {
-    reserve(count);
-    for (int i = 0; i < count; i++) {
-      LongVector source = (LongVector) sources[picks[i]];
-      if (source.isNull(rows[i])) {
-        markNull(size + i);
-      }
-      values[size + i] = source.values[rows[i]];
-    }
-    size += count;
-  }
-
-  @Override
   public long byteSize() {
     return (long) size * Long.BYTES;
   }

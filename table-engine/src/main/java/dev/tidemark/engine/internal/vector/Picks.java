@@ -31,13 +31,14 @@ public final class Picks {
 
   /** The rows of a batch that pass a test. */
   public static Batch filter(Batch batch, IntPredicate keep) {
-    Picks picks = new Picks(batch.schema(), Workers.SEQUENTIAL);
-    for (int row = 0; row < batch.size(); row++) {
+    int[] rows = new int[batch.size()];
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
       if (keep.test(row)) {
-        picks.add(batch, row);
+        rows[count++] = row;
       }
     }
-    return picks.size() == batch.size() ? batch : picks.take();
+    return select(batch, rows, count);
   }
 
   /** The first {@code count} of the given rows, which are in order. */
@@ -45,11 +46,11 @@ public final class Picks {
     if (count == batch.size()) {
       return batch;
     }
-    Picks picks = new Picks(batch.schema(), Workers.SEQUENTIAL);
-    for (int i = 0; i < count; i++) {
-      picks.add(batch, rows[i]);
+    List<Vector> columns = new ArrayList<>(batch.columns().size());
+    for (Vector column : batch.columns()) {
+      columns.add(Gather.select(column, rows, count));
     }
-    return picks.take();
+    return new Batch(batch.schema(), columns, count);
   }
 
   public int size() {
@@ -100,24 +101,22 @@ public final class Picks {
 
   /** Copies the rows picked so far, and starts afresh. */
   public Batch take() {
-    Batch batch = takeKeepingSources();
+
+    Vector[] columns = new Vector[schema.size()];
+    workers.forEach(
+        columns.length,
+        column -> {
+          Vector[] from = new Vector[sources.size()];
+          for (int source = 0; source < from.length; source++) {
+            from[source] = sources.get(source).column(column);
+          }
+          columns[column] =
+              Gather.of(schema.field(column).type(), from).take(pickedSources, pickedRows, 0, size);
+        });
+    Batch batch = new Batch(schema, Arrays.asList(columns), size);
     sources.clear();
     sourceIds.clear();
     lastSource = null;
-    return batch;
-  }
-
-  /** As {@link #take}, but the numbers of {@link #register} stay valid. */
-  public Batch takeKeepingSources() {
-    List<Vector> columns = Batch.newVectors(schema, size);
-    workers.forEach(
-        columns.size(),
-        column -> {
-          Vector[] from = new Vector[sources.size()];
-          Arrays.setAll(from, source -> sources.get(source).column(column));
-          columns.get(column).appendPicks(from, pickedSources, pickedRows, size);
-        });
-    Batch batch = new Batch(schema, columns, size);
     size = 0;
     bytes = 0;
     return batch;

@@ -32,4 +32,24 @@ public final class ValueOrder {
   private static BigInteger unscaled(BytesVector decimals, int row) {
     return new BigInteger(decimals.data(), decimals.start(row), decimals.length(row));
   }
+
+  /** Whether rows of two flat vectors of one type are both null, or equal bit for bit. */
+  public static boolean areIdentical(Vector left, int leftRow, Vector right, int rightRow) {
+    if (left.isNull(leftRow) || right.isNull(rightRow)) {
+      return left.isNull(leftRow) && right.isNull(rightRow);
+    }
+    return left instanceof LongVector fixed
+        ? fixed.getLong(leftRow) == ((LongVector) right).getLong(rightRow)
+        : ((BytesVector) left).matches(leftRow, (BytesVector) right, rightRow);
+  }
+
+  /** The same for all rows of two vectors of one size. */
+  public static boolean areIdentical(Vector left, Vector right) {
+    for (int row = 0; left != right && row < left.size(); row++) {
+      if (!areIdentical(left, row, right, row)) {
+        return false;
+      }
+    }
+    return true;
+  }
 }

@@ -102,14 +102,14 @@ public abstract sealed class Vector permits LongVector, BytesVector, ListVector,
     }
   }
 
-  /**
-   * Appends, for each {@code i} below {@code count}, row {@code rows[i]} of {@code
-   * sources[picks[i]]}.
-   */
-  void appendPicks(Vector[] sources, int[] picks, int[] rows, int count) {
-    for (int i = 0; i < count; i++) {
-      appendFrom(sources[picks[i]], rows[i]);
+  /** The rows {@code from} up to {@code to}. */
+  public final Vector slice(int from, int to) {
+    if (from == 0 && to == size) {
+      return this;
     }
+    Vector part = of(type, to - from);
+    part.appendRange(this, from, to);
+    return part;
   }
 
   /** Roughly the memory that a copy of this vector takes. */

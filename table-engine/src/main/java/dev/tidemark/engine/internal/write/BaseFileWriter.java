@@ -3,12 +3,16 @@ package dev.tidemark.engine.internal.write;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.commit.Markers;
 import dev.tidemark.engine.internal.index.KeySummaryWriter;
+import dev.tidemark.engine.internal.merge.Replacements;
 import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.parquet.ColumnChange;
+import dev.tidemark.engine.internal.parquet.ParquetReader;
 import dev.tidemark.engine.internal.parquet.ParquetWriter;
 import dev.tidemark.engine.internal.schema.MetaColumns;
 import dev.tidemark.engine.internal.slices.BaseFileName;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileIds;
+import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.Partitions;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.timeline.EventTimes;
@@ -16,9 +20,11 @@ import dev.tidemark.engine.internal.timeline.RowCounts;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
+import dev.tidemark.engine.model.DataFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Writes one base file with its marker, its constant meta columns and its summary of keys. */
@@ -26,6 +32,7 @@ public final class BaseFileWriter implements AutoCloseable {
   private static final double FULL_ENOUGH = 0.98;
 
   private final FileContext context;
+  private final Storage storage;
   private final Workers workers;
   private final FileGroupId group;
   private final BaseFileName name;
@@ -49,6 +56,7 @@ public final class BaseFileWriter implements AutoCloseable {
       int task,
       String previousCommit) {
     this.context = context;
+    this.storage = storage;
     this.workers = workers;
     this.group = group;
     this.previousCommit = previousCommit;
@@ -91,6 +99,41 @@ public final class BaseFileWriter implements AutoCloseable {
       }
     }
     return stats;
+  }
+
+  /**
+   * Starts the file with the rows of a slice's base file, copying the columns that stay the same.
+   * Returns false, having written nothing, unless there are replacements and a base file.
+   *
+   * @param replacements in the context's row schema
+   */
+  public boolean tryCopy(FileSlice slice, Optional<Replacements> replacements, Growth growth) {
+    DataFile base = slice.base();
+    if (base == null || replacements.isEmpty()) {
+      return false;
+    }
+    try (ParquetReader file = context.format().open(storage, base)) {
+      boolean knowsKeys = keys.continueFrom(file);
+      int copied = CopiedGroups.count(file, context.sizing().parquet().rowGroupBytes(), growth);
+      List<ColumnChange> changes = columnChanges(replacements.get());
+      for (int rowGroup = 0; rowGroup < copied; rowGroup++) {
+        parquet.copy(file, rowGroup, changes);
+      }
+      Batches rest =
+          replacements
+              .get()
+              .applyTo(
+                  file.read(context.rowSchema(), copied, file.rowGroupCount()),
+                  file.firstRowOf(copied));
+      for (Batch batch = rest.next(); batch != null; batch = rest.next()) {
+        parquet.write(complete(batch));
+      }
+      if (!knowsKeys) {
+        keys.addAll(file);
+      }
+      rows += file.rowCount();
+    }
+    return true;
   }
 
   /** Takes all rows, which have the context's row schema, and returns how many. */
@@ -143,13 +186,28 @@ public final class BaseFileWriter implements AutoCloseable {
 
   private void write(Batch batch) {
     List<Runnable> work =
-        List.of(
-            () ->
-                parquet.write(
-                    FileContext.complete(batch, fileSchema, group.partition(), name.toString())),
-            () -> keys.add(FileContext.keys(batch)));
+        List.of(() -> parquet.write(complete(batch)), () -> keys.add(FileContext.keys(batch)));
     workers.forEach(work.size(), i -> work.get(i).run());
     rows += batch.size();
+  }
+
+  private Batch complete(Batch batch) {
+    return FileContext.complete(batch, fileSchema, group.partition(), name.toString());
+  }
+
+  private List<ColumnChange> columnChanges(Replacements replacements) {
+    Schema rowSchema = replacements.rows().schema();
+    return fileSchema.names().stream()
+        .<ColumnChange>map(
+            column ->
+                switch (column) {
+                  // A row is replaced only by one with its key.
+                  case MetaColumns.RECORD_KEY -> new ColumnChange.None();
+                  case MetaColumns.PARTITION_PATH -> new ColumnChange.Constant(group.partition());
+                  case MetaColumns.FILE_NAME -> new ColumnChange.Constant(name.toString());
+                  default -> new ColumnChange.Patched(replacements.of(rowSchema.indexOf(column)));
+                })
+        .toList();
   }
 
   private String path() {

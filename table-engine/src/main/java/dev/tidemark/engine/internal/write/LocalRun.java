@@ -24,8 +24,15 @@ record LocalRun(WriteContext context, Storage storage, Spill spill, Progress pro
   private static final String STAGE = "Writing files";
 
   List<WriteStat> run(WritePlan plan) {
-    return (plan.global().isPresent() ? runGlobal(plan.global().get()) : runSteps(plan.steps()))
-        .stream().flatMap(List::stream).toList();
+    return spill
+        .resources()
+        .workers()
+        .withBackground(
+            () ->
+                plan.global().isPresent() ? runGlobal(plan.global().get()) : runSteps(plan.steps()))
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   private List<List<WriteStat>> runSteps(List<WritePlan.Step> unordered) {

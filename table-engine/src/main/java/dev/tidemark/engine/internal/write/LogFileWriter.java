@@ -6,6 +6,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Markers;
 import dev.tidemark.engine.internal.log.AvroRowEncoder;
 import dev.tidemark.engine.internal.log.LogBlockWriter;
+import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.schema.AvroSchemas;
 import dev.tidemark.engine.internal.schema.MetaColumns;
 import dev.tidemark.engine.internal.slices.FileSlice;
@@ -29,6 +30,7 @@ final class LogFileWriter implements AutoCloseable {
   private static final int BLOCK_BYTES = 8 << 20;
 
   private final FileContext context;
+  private final Workers workers;
   private final FileSlice slice;
   private final LogFileName name;
   private final String path;
@@ -40,12 +42,19 @@ final class LogFileWriter implements AutoCloseable {
   private LongVector deletedValues = new LongVector(Primitive.LONG, 0);
   private long rows;
   private long bytes;
+  private boolean isFinished;
 
   /**
    * {@code baseInstant} is the slice's own, or that of the compaction which is going to read it.
    */
   LogFileWriter(
-      FileContext context, Storage storage, FileSlice slice, String baseInstant, int task) {
+      FileContext context,
+      Storage storage,
+      Workers workers,
+      FileSlice slice,
+      String baseInstant,
+      int task) {
+    this.workers = workers;
     this.context = context;
     this.slice = slice;
     String instant =
@@ -82,7 +91,8 @@ final class LogFileWriter implements AutoCloseable {
   WriteStat finish(RowCounts changes) {
     flushRecords();
     flushDeletes();
-    close();
+    isFinished = true;
+    workers.inBackground(this::makeDurable);
     boolean sameSlice = name.instant().equals(slice.baseInstant());
     List<String> logs = new ArrayList<>();
     slice.logs().stream()
@@ -104,6 +114,12 @@ final class LogFileWriter implements AutoCloseable {
 
   @Override
   public void close() {
+    if (!isFinished) {
+      makeDurable();
+    }
+  }
+
+  private void makeDurable() {
     try {
       out.close();
     } catch (IOException e) {

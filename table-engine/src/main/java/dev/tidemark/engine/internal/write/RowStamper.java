@@ -1,7 +1,5 @@
 package dev.tidemark.engine.internal.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.schema.ColumnPath;
@@ -9,7 +7,6 @@ import dev.tidemark.engine.internal.timeline.EventTimes;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Casts;
-import dev.tidemark.engine.internal.vector.TextBuffer;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,27 +19,20 @@ import java.util.concurrent.atomic.AtomicLong;
 final class RowStamper {
   private final WriteContext context;
   private final Schema schema;
-  private final byte[] numberPrefix;
+  private final String numberPrefix;
   private final AtomicLong nextNumber = new AtomicLong();
   private EventTimes eventTimes = EventTimes.NONE;
 
   RowStamper(WriteContext context, int task) {
     this.context = context;
     schema = context.files().rowSchema();
-    numberPrefix = (context.files().instant() + "_" + task + "_").getBytes(UTF_8);
+    numberPrefix = context.files().instant() + "_" + task + "_";
   }
 
   Batch stamp(Batch staged) {
     int rows = staged.size();
     long first = nextNumber.getAndAdd(rows);
-    BytesVector numbers = BytesVector.ofStrings(rows);
-    numbers.reserveData(rows * (numberPrefix.length + Long.toString(first + rows).length()));
-    TextBuffer number = new TextBuffer();
-    for (int row = 0; row < rows; row++) {
-      number.append(numberPrefix);
-      number.append(first + row);
-      number.moveTo(numbers);
-    }
+    BytesVector numbers = BytesVector.numbered(numberPrefix, first, rows);
     List<Vector> columns = new ArrayList<>(schema.size());
     columns.add(BytesVector.constant(context.files().instant(), rows));
     columns.add(numbers);

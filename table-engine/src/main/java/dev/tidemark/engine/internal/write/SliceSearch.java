@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.index.KeySummary;
 import dev.tidemark.engine.internal.merge.Edits;
 import dev.tidemark.engine.internal.merge.KeyChunk;
+import dev.tidemark.engine.internal.merge.KeyProbe;
 import dev.tidemark.engine.internal.merge.LogRows;
 import dev.tidemark.engine.internal.merge.MergeLayout;
 import dev.tidemark.engine.internal.parquet.ParquetReader;
@@ -17,7 +18,6 @@ import dev.tidemark.engine.internal.stage.RowLayout;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
-import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Picks;
 import dev.tidemark.engine.internal.vector.RowRef;
 import dev.tidemark.engine.internal.vector.ValueOrder;
@@ -26,11 +26,11 @@ import dev.tidemark.engine.model.DataFile;
 import dev.tidemark.engine.model.MergeRule;
 import dev.tidemark.engine.model.Operation;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,8 @@ final class SliceSearch {
   private final Edits.Pass pass;
   private final Map<Integer, RowRef> logged = new LinkedHashMap<>();
   private final Map<Integer, Boolean> buried = new HashMap<>();
-  private final IdentityHashMap<Batch, Batch> restaged = new IdentityHashMap<>();
+  // Batches are equal only to themselves, and those of a base file soon go.
+  private final Map<Batch, Batch> restaged = new WeakHashMap<>();
 
   /** Marks in {@code settled} the keys that need no insert. */
   SliceSearch(WriteContext context, KeyChunk chunk, SliceChanges changes, boolean[] settled) {
@@ -85,11 +86,13 @@ final class SliceSearch {
   private void readLogs(Storage storage, Resources resources) {
     try (Spill spill = Spill.forOneThread(resources)) {
       Batches rows =
-          LogRows.latest(context.files().format(), storage, changes.slice(), stored, spill)
-              .map(batch -> Picks.filter(batch, row -> chunk.find(stored.keys(batch), row) >= 0));
+          LogRows.latest(context.files().format(), storage, changes.slice(), stored, spill);
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        for (int row = 0; row < batch.size(); row++) {
-          logged.put(chunk.find(stored.keys(batch), row), new RowRef(batch, row));
+        int[] ids = chunk.find(stored.keys(batch));
+        Batch found = Picks.filter(batch, row -> ids[row] >= 0);
+        int[] foundIds = chunk.find(stored.keys(found));
+        for (int row = 0; row < found.size(); row++) {
+          logged.put(foundIds[row], new RowRef(found, row));
         }
       }
     }
@@ -100,19 +103,14 @@ final class SliceSearch {
       if (!KeySummary.mightContainAny(file, chunk.keys())) {
         return;
       }
-      Batches rows = file.read(stored.source()).map(stored::adopt);
-      long position = 0;
-      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        BytesVector keys = stored.keys(batch);
-        for (int row = 0; row < batch.size(); row++, position++) {
-          int id = chunk.find(keys, row);
-          if (id >= 0) {
-            onlyInLogs.remove(id);
-            meet(id, position, current(logged.get(id), new RowRef(batch, row)));
-          }
-        }
-        restaged.clear();
-      }
+      new KeyProbe(context.files().format(), stored, chunk)
+          .run(
+              file,
+              base,
+              (id, position, row) -> {
+                onlyInLogs.remove(id);
+                meet(id, position, current(logged.get(id), row));
+              });
     }
   }
 

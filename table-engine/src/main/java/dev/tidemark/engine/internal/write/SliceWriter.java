@@ -5,6 +5,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.merge.EditedRows;
 import dev.tidemark.engine.internal.merge.Edits;
 import dev.tidemark.engine.internal.merge.KeyChunk;
+import dev.tidemark.engine.internal.merge.Replacements;
 import dev.tidemark.engine.internal.merge.SliceReader;
 import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.schema.MetaColumns;
@@ -17,6 +18,7 @@ import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.vector.Picks;
 import dev.tidemark.engine.internal.vector.RowRef;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stores one slice's changes, in a new log or in the next version of its base file. */
@@ -58,16 +60,36 @@ final class SliceWriter {
   WriteStat rewrite(RowQueue inserts) {
     FileContext files = context.files();
     Workers workers = spill.resources().workers();
+    try (BaseFileWriter out =
+        new BaseFileWriter(files, storage, workers, slice.group(), task, slice.baseInstant())) {
+      Growth growth = inserts.isEmpty() ? Growth.of(changes.additions().rows()) : Growth.SOME;
+      Optional<Replacements> replacements =
+          slice.logs().isEmpty()
+              ? changes.edits().asReplacements().map(all -> all.map(stamper::stamp))
+              : Optional.empty();
+      RowCounts edited =
+          out.tryCopy(slice, replacements, growth)
+              ? new RowCounts(0, replacements.orElseThrow().rows().size(), 0)
+              : writeRowByRow(out);
+      long added = out.writeAll(changes.additions().read().map(stamper::stamp)) + out.fill(inserts);
+      return out.finish(edited.plus(RowCounts.ofInserts(added)));
+    }
+  }
+
+  private RowCounts writeRowByRow(BaseFileWriter out) {
+    FileContext files = context.files();
     SliceReader reader = new SliceReader(files.format(), storage, spill.resources());
     Edits edits = slice.logs().isEmpty() ? changes.edits() : inMergedRows(reader);
-    try (Batches stored = reader.read(slice, files.rowSchema());
-        BaseFileWriter out =
-            new BaseFileWriter(files, storage, workers, slice.group(), task, slice.baseInstant())) {
+    try (Batches stored = reader.read(slice, files.rowSchema())) {
       EditedRows rows =
-          new EditedRows(stored, files.rowSchema(), edits, (edit, old) -> stamped(edit), workers);
+          new EditedRows(
+              stored,
+              files.rowSchema(),
+              edits,
+              (edit, old) -> stamped(edit),
+              spill.resources().workers());
       out.writeAll(rows);
-      long added = out.writeAll(changes.additions().read().map(stamper::stamp)) + out.fill(inserts);
-      return out.finish(rows.changes().plus(RowCounts.ofInserts(added)));
+      return rows.changes();
     }
   }
 
@@ -79,7 +101,8 @@ final class SliceWriter {
     long updated = 0;
     long deleted = 0;
     try (LogFileWriter out =
-        new LogFileWriter(context.files(), storage, slice, baseInstant, task)) {
+        new LogFileWriter(
+            context.files(), storage, spill.resources().workers(), slice, baseInstant, task)) {
       Batches edits = changes.edits().read();
       for (Batch next = edits.next(); next != null; next = edits.next()) {
         Batch batch = next;
@@ -114,8 +137,9 @@ final class SliceWriter {
           try (Batches keys = reader.read(slice, key)) {
             long position = 0;
             for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
-              for (int row = 0; row < batch.size(); row++, position++) {
-                int id = chunk.find(batch.column(0), row);
+              int[] ids = chunk.find(batch.column(0));
+              for (int row = 0; row < ids.length; row++, position++) {
+                int id = ids[row];
                 if (id >= 0 && Edits.isDelete(chunk.row(id).batch(), chunk.row(id).row())) {
                   pass.delete(position, chunk.row(id), null);
                 } else if (id >= 0) {

@@ -98,7 +98,7 @@ class TimePartitionsTest {
             .assign(new Batch(schema(type), columns, times.length));
     assertThat(assigned.paths()).doesNotHaveDuplicates();
     return IntStream.range(0, times.length)
-        .mapToObj(row -> assigned.paths().get((int) assigned.ids().getLong(row)))
+        .mapToObj(row -> assigned.paths().get(assigned.ids()[row]))
         .toList();
   }
 

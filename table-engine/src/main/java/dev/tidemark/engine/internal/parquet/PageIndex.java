@@ -1,0 +1,68 @@
+package dev.tidemark.engine.internal.parquet;
+
+import dev.tidemark.engine.internal.storage.RandomAccessInput;
+import dev.tidemark.engine.internal.storage.RangeStream;
+import dev.tidemark.engine.internal.vector.BytesVector;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.internal.column.columnindex.ColumnIndex;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
+import org.apache.parquet.internal.hadoop.metadata.IndexReference;
+import org.jspecify.annotations.Nullable;
+
+/** The least and greatest value and the place of each page of a chunk, where its file has them. */
+record PageIndex(@Nullable ColumnIndex bounds, @Nullable OffsetIndex offsets) {
+  static PageIndex read(RandomAccessInput file, ColumnChunkMetaData chunk) throws IOException {
+    IndexReference bounds = chunk.getColumnIndexReference();
+    IndexReference offsets = chunk.getOffsetIndexReference();
+    return new PageIndex(
+        bounds == null
+            ? null
+            : ParquetMetadataConverter.fromParquetColumnIndex(
+                chunk.getPrimitiveType(), Util.readColumnIndex(open(file, bounds))),
+        offsets == null
+            ? null
+            : ParquetMetadataConverter.fromParquetOffsetIndex(
+                Util.readOffsetIndex(open(file, offsets))));
+  }
+
+  /** The pages of a text column, as rows of its group, that may hold one of some sorted values. */
+  List<RowRange> pagesWith(BytesVector sorted, long rows) throws IOException {
+    if (bounds == null || offsets == null) {
+      return List.of(new RowRange(0, rows));
+    }
+    List<Boolean> onlyNulls = bounds.getNullPages();
+    if (onlyNulls.size() != offsets.getPageCount()) {
+      throw new IOException("its page index does not match its pages");
+    }
+    List<ByteBuffer> least = bounds.getMinValues();
+    List<ByteBuffer> greatest = bounds.getMaxValues();
+    List<RowRange> pages = new ArrayList<>();
+    for (int page = 0; page < onlyNulls.size(); page++) {
+      if (!onlyNulls.get(page)
+          && sorted.countBelow(bytesOf(least.get(page)))
+              < sorted.countUpTo(bytesOf(greatest.get(page)))) {
+        pages.add(
+            new RowRange(offsets.getFirstRowIndex(page), offsets.getLastRowIndex(page, rows) + 1));
+      }
+    }
+    return pages;
+  }
+
+  private static byte[] bytesOf(ByteBuffer bound) {
+    byte[] bytes = new byte[bound.remaining()];
+    bound.duplicate().get(bytes);
+    return bytes;
+  }
+
+  private static InputStream open(RandomAccessInput file, IndexReference place) throws IOException {
+    return new ByteArrayInputStream(RangeStream.read(file, place.getOffset(), place.getLength()));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tidemark.engine.internal.parquet;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Batches;
+import dev.tidemark.engine.internal.vector.BytesVector;
+import dev.tidemark.engine.internal.vector.Patch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a row group into another file, a column at a time. A column whose values stay the same is
+ * copied as it is stored. The others are encoded afresh, so no dictionary keeps a replaced value.
+ *
+ * @param first the position of the group's first row in its file
+ */
+record RowGroupCopy(
+    ParquetReader source,
+    int rowGroup,
+    long first,
+    FileLayout layout,
+    Codec codec,
+    RowGroupWriter out) {
+  RowGroupCopy(
+      ParquetReader source, int rowGroup, FileLayout layout, Codec codec, RowGroupWriter out) {
+    this(source, rowGroup, source.firstRowOf(rowGroup), layout, codec, out);
+  }
+
+  void write(int column, ColumnChange change) {
+    if (change instanceof ColumnChange.Constant constant) {
+      for (long left = source.rowGroupRows(rowGroup); left > 0; left -= Batch.TARGET_ROWS) {
+        out.write(
+            column,
+            BytesVector.constant(constant.value(), (int) Math.min(left, Batch.TARGET_ROWS)));
+      }
+      return;
+    }
+    Patch patch = change instanceof ColumnChange.Patched patched ? patched.patch() : null;
+    StoredChunk chunk = null;
+    if (layout.columns().get(column) instanceof Node.Leaf leaf) {
+      chunk = source.hold(rowGroup, leaf, codec);
+      if (chunk != null && isUnchanged(chunk, patch)) {
+        out.copy(leaf, chunk);
+        return;
+      }
+    }
+    Batches stored = source.read(Schema.of(layout.schema().field(column)), rowGroup, chunk);
+    long position = first;
+    for (Batch batch = stored.next(); batch != null; batch = stored.next()) {
+      out.write(column, patch == null ? batch.column(0) : patch.applyTo(batch.column(0), position));
+      position += batch.size();
+    }
+  }
+
+  private boolean isUnchanged(StoredChunk chunk, @Nullable Patch patch) {
+    return source.reading(
+        () -> {
+          boolean same = patch == null || chunk.holds(patch, first);
+          if (same) {
+            chunk.checkPages();
+          }
+          return same;
+        });
+  }
+}
