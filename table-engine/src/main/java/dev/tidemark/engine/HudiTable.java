@@ -4,6 +4,7 @@ import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.config.Contradictions;
 import dev.tidemark.engine.internal.config.NewTable;
 import dev.tidemark.engine.internal.config.PropertiesFile;
@@ -38,8 +39,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
- * An Apache Hudi table. The object holds no state of the table, so every call sees the latest
- * commit and threads may share it. Failures are {@link TidemarkException}s.
+ * An Apache Hudi table. Every call sees the latest commit, and threads may share the object. Keep
+ * it for repeated calls, which then do not fetch the same commit files again. Failures are {@link
+ * TidemarkException}s.
  *
  * <p>A location is a local path, or a {@code file:}, {@code s3:}, {@code s3a:} or {@code hdfs:}
  * URI. A time is an instant such as {@code 20260309073000123}, or {@code 2026-03-09 07:30:00.123}
@@ -246,7 +248,7 @@ public final class HudiTable {
 
   /** Checks the timeline against storage and reads every current file. It changes nothing. */
   public List<Finding> verify() {
-    return Verifier.run(latest(), progress);
+    return Verifier.run(TimeTravel.latest(handle.loadUncached()), progress);
   }
 
   /** Listeners hear of the commits of compaction and clustering, too. */
@@ -274,9 +276,9 @@ public final class HudiTable {
     callListeners(commit).finish();
   }
 
-  private Commit followUp(Commit commit) {
-    AfterCommit work = callListeners(commit);
-    work.attempt(new Upkeep(handle, progress, this::announce)::run);
+  private Commit followUp(Committed write) {
+    AfterCommit work = callListeners(write.commit());
+    work.attempt(() -> new Upkeep(handle, progress, this::announce).run(write.table()));
     return work.finish();
   }
 

@@ -79,7 +79,7 @@ public final class TableServices {
 
   /** Moves old instants from the active timeline to the archive, and returns how many. */
   public int archive() {
-    return Archiver.run(handle);
+    return Archiver.run(handle, handle.load());
   }
 
   /**

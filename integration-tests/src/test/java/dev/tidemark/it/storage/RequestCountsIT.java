@@ -43,7 +43,7 @@ class RequestCountsIT {
         place ->
             assertThat(Trips.read(open(place).snapshot().scan().where("city = 'c0'")))
                 .containsExactly("0 first c0"),
-        "{GET=4, LIST=5}");
+        "{GET=4, LIST=4}");
   }
 
   @Test
@@ -58,7 +58,7 @@ class RequestCountsIT {
   void aSmallUpsertListsOnlyItsPartition() {
     assertRequests(
         place -> open(place).upsert(Trips.trip(1, "changed", "c1")),
-        "{DELETE=1, GET=15, LIST=15, POST=1, PUT=11}");
+        "{DELETE=1, GET=7, LIST=6, POST=1, PUT=11}");
   }
 
   @Test

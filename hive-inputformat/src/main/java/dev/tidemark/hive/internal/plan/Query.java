@@ -4,6 +4,7 @@ import dev.tidemark.engine.internal.config.PropertiesFile;
 import dev.tidemark.engine.internal.storage.HadoopStorage;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.engine.internal.table.TableHandle;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.table.TimeTravel;
 import dev.tidemark.hive.internal.host.JobSettings;
@@ -100,7 +101,7 @@ final class Query {
   private TableState open(Storage storage, Location root, JobConf job) throws IOException {
     TableState table = tables.get(root);
     if (table == null) {
-      table = TimelineMemo.load(storage, root, JobSettings.options(job));
+      table = new TableHandle(storage, root, JobSettings.options(job), Optional.empty()).load();
       table = TimeTravel.latest(pinned(table, job));
       tables.put(root, table);
     }

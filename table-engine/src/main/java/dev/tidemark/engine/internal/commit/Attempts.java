@@ -22,11 +22,13 @@ public final class Attempts {
 
   /**
    * {@code attempt} plans on the state that it is given, and commits through a {@link Transaction}.
+   * The first is {@code recent}, unless the dead have left something to clear up.
    */
-  public static <T> T run(TableHandle handle, BiFunction<TableLock, TableState, T> attempt) {
+  public static <T> T run(
+      TableHandle handle, TableState recent, BiFunction<TableLock, TableState, T> attempt) {
     TableLock lock = new TableLock(handle);
     for (int i = 0; i < WITHOUT_THE_LOCK; i++) {
-      TableState seen = Recovery.run(lock);
+      TableState seen = Recovery.run(lock, i == 0 ? recent : handle.load());
       if (seen.timeline().completedWrites().isEmpty()) {
         // Hudi's readers would take the files of a write before the first commit for committed.
         break;
@@ -42,7 +44,7 @@ public final class Attempts {
       }
     }
     try {
-      return lock.recovered(table -> attempt.apply(lock, table));
+      return lock.recovered(recent.config(), table -> attempt.apply(lock, table));
     } catch (Conflict e) {
       throw new TidemarkException(
           Fault.FAILED,

@@ -7,7 +7,6 @@ import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.timeline.Actions;
 import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
-import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
 import java.util.Locale;
@@ -21,7 +20,7 @@ public final class CommitPoint {
    *
    * @param now the table as it was loaded under the lock
    */
-  public static Commit pass(
+  public static Committed pass(
       TableLock lock,
       TableState now,
       Heartbeat heartbeat,
@@ -37,8 +36,11 @@ public final class CommitPoint {
         inflight.action().equals(Actions.COMPACTION) ? Actions.COMMIT : inflight.action();
     byte[] content = MetadataCodec.toJson(metadata.toJson(action));
     heartbeat.verify();
-    reach(lock, now, new TimelineInstant(time, action, State.COMPLETED), content);
-    return metadata.summarize(time);
+    TimelineInstant completed = new TimelineInstant(time, action, State.COMPLETED);
+    reach(lock, now, completed, content);
+    now.store().remember(completed, metadata);
+    return new Committed(
+        metadata.summarize(time), now.with(now.timeline().withCompleted(completed)));
   }
 
   /** Creates the one file that makes a change visible. */

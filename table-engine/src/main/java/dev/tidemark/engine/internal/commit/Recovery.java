@@ -28,15 +28,23 @@ public final class Recovery {
   /**
    * Returns the table as it stands afterwards. The lock is taken only if there is something to do.
    */
-  public static TableState run(TableLock lock) {
+  public static TableState run(TableLock lock, TableState recent) {
+    Support.checkChangeable(recent.location(), recent.config(), recent.options());
+    return isTidy(recent) ? recent : lock.holding(() -> underLock(lock));
+  }
+
+  /** Returns the table as it stands afterwards, to a caller that holds its lock. */
+  static TableState underLock(TableLock lock) {
     TableState table = lock.handle().load();
     Support.checkChangeable(table.location(), table.config(), table.options());
-    boolean tidy =
-        !table.config().hasMetadataTable()
-            && table.timeline().pending().stream()
-                .allMatch(pending -> Actions.isWrite(pending) && !isAbandoned(table, pending))
-            && leftovers(table).isEmpty();
-    return tidy ? table : lock.holding(() -> recover(lock.handle().load()));
+    return isTidy(table) ? table : recover(lock, table);
+  }
+
+  private static boolean isTidy(TableState table) {
+    return !table.config().hasMetadataTable()
+        && table.timeline().pending().stream()
+            .allMatch(pending -> Actions.isWrite(pending) && !isAbandoned(table, pending))
+        && leftovers(table).isEmpty();
   }
 
   /**
@@ -58,12 +66,13 @@ public final class Recovery {
             .formatted(verb, table.location(), pending.action(), pending.time()));
   }
 
-  private static TableState recover(TableState found) {
+  private static TableState recover(TableLock lock, TableState found) {
     TableState table = found.config().hasMetadataTable() ? switchOffMetadataTable(found) : found;
     for (TimelineInstant restore : table.timeline().pending(Actions.RESTORE)) {
       if (!isAbandoned(table, restore)) {
         throw busy(table, "write to", restore);
       }
+      lock.verify();
       Restore.finish(table, restore);
       table = table.reload();
     }
@@ -71,6 +80,9 @@ public final class Recovery {
       if (!isAbandoned(table, pending)) {
         continue;
       }
+      // Had the lock passed to the writer meanwhile, its heartbeat would be gone because it
+      // committed.
+      lock.verify();
       if (Actions.isWrite(pending)) {
         TableState current = table;
         Rollback.run(table, pending, () -> Undo.planEverywhere(current, Set.of(pending.time())));
@@ -80,6 +92,7 @@ public final class Recovery {
       }
     }
     table = table.reload();
+    table.store().deleteDrafts();
     for (String instant : leftovers(table)) {
       new Markers(table.storage(), table.location(), instant).delete();
       Heartbeat.delete(table, instant);
@@ -114,6 +127,7 @@ public final class Recovery {
         .filter(
             folder ->
                 !folder.equals(Heartbeat.LOCK_FOLDER) || table.storage().locksEndWithProcess())
+        .filter(folder -> !table.store().sawNo(folder))
         .flatMap(folder -> table.storage().list(table.location().resolve(folder)).stream())
         .map(FileEntry::name)
         .filter(name -> name.matches("\\d+") && !pending.contains(name))

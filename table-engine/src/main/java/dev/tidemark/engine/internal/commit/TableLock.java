@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.internal.config.Support;
+import dev.tidemark.engine.internal.config.TableConfig;
 import dev.tidemark.engine.internal.lock.Lease;
 import dev.tidemark.engine.internal.lock.Locks;
 import dev.tidemark.engine.internal.table.TableHandle;
@@ -50,9 +51,14 @@ public final class TableLock {
 
   /** Clears up after the dead, and does some work on the table as it stands under the lock. */
   public <T> T recovered(Function<TableState, T> work) {
+    return recovered(handle.loadConfig(), work);
+  }
+
+  /** The same, for a caller that has just read the table's settings. */
+  public <T> T recovered(TableConfig recent, Function<TableState, T> work) {
     // A table that we may not change does not get a lock file either.
-    Support.checkChangeable(handle.location(), handle.loadConfig(), handle.options());
-    return holding(() -> work.apply(Recovery.run(this)));
+    Support.checkChangeable(handle.location(), recent, handle.options());
+    return holding(() -> work.apply(Recovery.underLock(this)));
   }
 
   /** Fails if the lock, which must have been taken, may have passed to another writer. */

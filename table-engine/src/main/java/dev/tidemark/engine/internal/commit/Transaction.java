@@ -15,7 +15,6 @@ import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.model.CheckpointUpdate;
-import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
 import java.util.Collection;
@@ -67,12 +66,13 @@ public final class Transaction implements AutoCloseable {
     return time;
   }
 
-  public Commit commit(CommitMetadata metadata, Claims claims) {
+  public Committed commit(CommitMetadata metadata, Claims claims) {
     return commit(metadata, claims, Optional.empty());
   }
 
-  public Commit commit(CommitMetadata metadata, Claims claims, Optional<CheckpointUpdate> update) {
-    Commit commit =
+  public Committed commit(
+      CommitMetadata metadata, Claims claims, Optional<CheckpointUpdate> update) {
+    Committed commit =
         lock.holding(
             () -> {
               TableState now = seen.reload();

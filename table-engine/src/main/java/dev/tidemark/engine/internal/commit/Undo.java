@@ -2,7 +2,6 @@ package dev.tidemark.engine.internal.commit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.log.LogBlock;
 import dev.tidemark.engine.internal.log.LogBlockWriter;
 import dev.tidemark.engine.internal.log.LogFiles;
@@ -10,15 +9,18 @@ import dev.tidemark.engine.internal.log.SliceLogs;
 import dev.tidemark.engine.internal.slices.LogFileName;
 import dev.tidemark.engine.internal.slices.Partitions;
 import dev.tidemark.engine.internal.slices.StoredGroup;
+import dev.tidemark.engine.internal.storage.FileEntry;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.timeline.Actions;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.model.DataFile;
 import dev.tidemark.engine.model.TimelineInstant;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,27 +47,53 @@ public record Undo(
   public record Cancellation(Location log, Set<String> instants) {}
 
   public static Undo planEverywhere(TableState table, Set<String> instants) {
-    return plan(
-        table,
-        instants,
-        table.partitions().listAll(Resources.of(table.options()).workers()).keySet());
+    return plan(table, instants, table.partitions().listAll(table.requesters()));
   }
 
   public static Undo plan(TableState table, Set<String> instants, Collection<String> partitions) {
+    Map<String, List<FileEntry>> listings = new TreeMap<>();
+    partitions.forEach(partition -> listings.put(partition, table.partitions().list(partition)));
+    return plan(table, instants, listings);
+  }
+
+  private static Undo plan(
+      TableState table, Set<String> instants, Map<String, List<FileEntry>> listings) {
     Undo undo = new Undo(table, instants, new TreeMap<>(), new ArrayList<>());
-    for (String partition : partitions) {
-      List<DataFile> found = new ArrayList<>();
-      for (StoredGroup group : StoredGroup.of(partition, table.partitions().list(partition))) {
-        group.baseFiles().stream()
-            .filter(file -> instants.contains(file.instant()))
-            .forEach(found::add);
-        group.logs().stream()
-            .collect(Collectors.groupingBy(DataFile::instant))
-            .forEach((baseInstant, logs) -> found.addAll(undo.ownLogs(baseInstant, logs)));
-      }
-      undo.files.put(partition, found);
-    }
+    Map<String, Long> settled = undo.settledLogs();
+    listings.forEach(
+        (partition, entries) -> {
+          List<DataFile> found = new ArrayList<>();
+          List<StoredGroup> groups = StoredGroup.of(partition, entries);
+          for (StoredGroup group : groups) {
+            group.baseFiles().stream()
+                .filter(file -> instants.contains(file.instant()))
+                .forEach(found::add);
+            group.logs().stream()
+                .collect(Collectors.groupingBy(DataFile::instant))
+                .forEach(
+                    (baseInstant, logs) -> found.addAll(undo.ownLogs(baseInstant, logs, settled)));
+          }
+          // A partition without data may be one that the writes created.
+          if (!found.isEmpty() || groups.isEmpty()) {
+            undo.files.put(partition, found);
+          }
+        });
     return undo;
+  }
+
+  /** The sizes of the logs that other commits wrote from their first byte, by path. */
+  private Map<String, Long> settledLogs() {
+    List<TimelineInstant> others =
+        table.timeline().completed(Actions.DELTA_COMMIT).stream()
+            .filter(commit -> !instants.contains(commit.time()))
+            .toList();
+    Map<String, Long> sizes = new HashMap<>();
+    table
+        .store()
+        .readStats(others)
+        .filter(stat -> stat.log() != null && stat.log().offset() == 0)
+        .forEach(stat -> sizes.put(stat.path(), stat.bytes()));
+    return sizes;
   }
 
   public List<String> paths() {
@@ -124,13 +152,17 @@ public record Undo(
   /**
    * Of the logs that bear one base instant, returns those to delete and notes what else to cancel.
    */
-  private List<DataFile> ownLogs(String baseInstant, List<DataFile> logs) {
+  private List<DataFile> ownLogs(
+      String baseInstant, List<DataFile> logs, Map<String, Long> settled) {
     if (instants.contains(baseInstant) && !isCompactionToRetry(baseInstant)) {
       return logs;
     }
-    List<DataFile> own = logs.stream().filter(this::holdsNothingElse).toList();
+    // Opening every log would make a rollback slower, under the lock, the further compaction lags.
+    List<DataFile> unsettled =
+        logs.stream().filter(log -> settled.getOrDefault(log.path(), -1L) != log.bytes()).toList();
+    List<DataFile> own = unsettled.stream().filter(this::holdsNothingElse).toList();
     List<Location> others =
-        logs.stream()
+        unsettled.stream()
             .filter(log -> !own.contains(log))
             .map(log -> table.location().resolve(log.path()))
             .toList();

@@ -10,6 +10,8 @@ import java.util.function.Supplier;
 /** The time that one writer may spend waiting, which starts to run when this is made. */
 final class Patience {
   private static final long LONGEST_PAUSE_MILLIS = 250;
+  // Waiters that ask a slow server without rest delay the holder's requests until its lease ends.
+  private static final int REST_PER_REQUEST = 4;
 
   private final Duration limit;
   private final long start = System.nanoTime();
@@ -20,6 +22,7 @@ final class Patience {
 
   <T> T await(Supplier<Optional<T>> attempt, Supplier<String> obstacle) {
     while (true) {
+      long asked = System.nanoTime();
       Optional<T> result = attempt.get();
       if (result.isPresent()) {
         return result.get();
@@ -30,13 +33,16 @@ final class Patience {
             "Gave up on the table's lock after %d ms. %s Try again, or raise %s."
                 .formatted(limit.toMillis(), obstacle.get(), Option.LOCK_WAIT.key()));
       }
-      pause(Math.min(waited.toMillis() / 4, LONGEST_PAUSE_MILLIS));
+      long rest = REST_PER_REQUEST * Duration.ofNanos(System.nanoTime() - asked).toMillis();
+      pause(
+          Math.min(rest, limit.minus(waited).toMillis()),
+          Math.min(waited.toMillis() / 4, LONGEST_PAUSE_MILLIS));
     }
   }
 
-  private static void pause(long millis) {
+  private static void pause(long leastMillis, long randomMillis) {
     try {
-      Thread.sleep(1 + ThreadLocalRandom.current().nextLong(millis + 2));
+      Thread.sleep(1 + leastMillis + ThreadLocalRandom.current().nextLong(randomMillis + 2));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw TidemarkException.failed("Interrupted while waiting for the table's lock", e);

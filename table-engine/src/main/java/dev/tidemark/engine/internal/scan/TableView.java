@@ -9,11 +9,15 @@ import dev.tidemark.engine.internal.keys.PartitionFolders;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.Partitions;
+import dev.tidemark.engine.internal.slices.StoredGroup;
+import dev.tidemark.engine.internal.storage.FileEntry;
 import dev.tidemark.engine.internal.table.ChangeRange;
 import dev.tidemark.engine.internal.table.Completeness;
 import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.timeline.Timeline;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +26,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The slices of a table at one time, in one view. They are listed once, when first needed. */
@@ -85,14 +91,35 @@ public final class TableView {
             table, listed.stream().filter(slice -> wanted.test(slice.group())).toList(), wanted));
   }
 
-  /** As {@link #slices}, but it lists only these partitions. */
+  /**
+   * As {@link #slices}, but it lists only these partitions, for a caller that asks for one after
+   * the other. A cleaner takes a file only after a later write has left a newer one or has retired
+   * them all, so the timeline is listed again only after such a sight.
+   */
   public List<FileSlice> slicesOf(Collection<String> partitions) {
-    Set<String> wanted = Set.copyOf(partitions);
+    Set<String> wanted = new TreeSet<>(partitions);
+    List<String> names = List.copyOf(wanted);
+    Timeline known = table.store().lastLoaded();
+    List<List<FileEntry>> listings = resources.workers().map(names, table.partitions()::list);
+    List<FileSlice> listed = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      listed.addAll(table.files().slices(names.get(i), listings.get(i)));
+    }
+    boolean untouched = listings.stream().allMatch(entries -> isUntouched(entries, known));
     return inView(
         Completeness.check(
             table,
-            table.files().slices(wanted, resources.workers()),
+            untouched ? known : table.store().load(),
+            listed,
             group -> wanted.contains(group.partition())));
+  }
+
+  private static boolean isUntouched(List<FileEntry> partition, Timeline known) {
+    List<StoredGroup> groups = StoredGroup.of("", partition);
+    return !groups.isEmpty()
+        && groups.stream()
+            .flatMap(group -> Stream.concat(group.baseFiles().stream(), group.logs().stream()))
+            .allMatch(file -> known.committed().contains(file.instant()));
   }
 
   /** The partitions that have files, among all or some. One whose files are lost is left out. */

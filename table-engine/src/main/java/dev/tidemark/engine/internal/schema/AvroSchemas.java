@@ -12,6 +12,8 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.NameValidator;
@@ -19,12 +21,29 @@ import org.apache.avro.Schema;
 
 /** Converts schemas to and from Avro, in which Hudi records them. */
 public final class AvroSchemas {
+  // Every commit, log block and timeline file repeats one of a few schemas.
+  private static final Map<String, Schema> PARSED = new ConcurrentHashMap<>();
+  private static final int SCHEMAS_KEPT = 32;
+  private static final int LONGEST_KEPT = 1 << 17;
+
   private static final Schema NULL = Schema.create(Schema.Type.NULL);
 
   private AvroSchemas() {}
 
-  /** Parses a schema that a table stores. Old writers left names and defaults that Avro rejects. */
+  /**
+   * Parses a schema that a table stores. Old writers left names and defaults that Avro rejects. The
+   * result is shared, and must not be changed.
+   */
   public static Schema parse(String json) {
+    if (PARSED.size() > SCHEMAS_KEPT) {
+      PARSED.clear();
+    }
+    return json.length() > LONGEST_KEPT
+        ? parseAnew(json)
+        : PARSED.computeIfAbsent(json, AvroSchemas::parseAnew);
+  }
+
+  private static Schema parseAnew(String json) {
     try {
       return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(json);
     } catch (RuntimeException e) {

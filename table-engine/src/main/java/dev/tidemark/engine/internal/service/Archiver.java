@@ -36,12 +36,12 @@ public final class Archiver {
   }
 
   /** Returns the number of instants archived. */
-  public static int run(TableHandle handle) {
-    TableState table = handle.load();
-    Support.checkChangeable(table.location(), table.config(), table.options());
-    return new Archiver(table).newStart().isEmpty()
+  public static int run(TableHandle handle, TableState recent) {
+    Support.checkChangeable(recent.location(), recent.config(), recent.options());
+    TableLock lock = new TableLock(handle);
+    return new Archiver(recent).newStart().isEmpty()
         ? 0
-        : new TableLock(handle).recovered(locked -> new Archiver(locked).archive());
+        : lock.recovered(recent.config(), locked -> new Archiver(locked).archive(lock));
   }
 
   /** Where the active timeline would start, if anything is to be archived. */
@@ -53,7 +53,7 @@ public final class Archiver {
             .filter(start -> start.compareTo(writes.get(0).time()) > 0);
   }
 
-  private int archive() {
+  private int archive(TableLock lock) {
     String start = newStart().orElse("");
     if (start.isEmpty()) {
       return 0;
@@ -74,10 +74,15 @@ public final class Archiver {
                         || i.action().equals(Actions.CLEAN)
                         || i.action().equals(Actions.ROLLBACK))
             .toList();
+    lock.verify();
     new ArchiveWriter(table.storage(), table.archive().folder(), table.store(), table.zone())
         .append(old);
     // In this order, an interruption leaves neither a pending instant nor a hole.
-    old.forEach(table.store()::deletePending);
+    table
+        .requesters()
+        .forEach(
+            old.size(),
+            i -> table.store().listedEarlierStates(old.get(i)).forEach(table.store()::delete));
     old.forEach(table.store()::delete);
     return old.size();
   }

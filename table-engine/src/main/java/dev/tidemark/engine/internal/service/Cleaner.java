@@ -15,6 +15,7 @@ import dev.tidemark.engine.internal.table.TimeTravel;
 import dev.tidemark.engine.internal.timeline.Actions;
 import dev.tidemark.engine.internal.timeline.AvroModel;
 import dev.tidemark.engine.internal.timeline.CommitMetadata;
+import dev.tidemark.engine.internal.timeline.InstantTimes;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.internal.timeline.Timeline;
 import dev.tidemark.engine.internal.timeline.TimelineStore;
@@ -29,11 +30,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Deletes the file versions that the retention policy no longer needs. */
 public record Cleaner(TableHandle handle) {
   // Version 2 plans hold whole paths, and version 2 results bare names.
   private static final int VERSION = 2;
+  // The earliest savepoint or pending instant when a clean ran. It may have spared files from there
+  // on.
+  private static final String HELD_FROM = "tidemark.held.from";
 
   public Cleanup preview() {
     TableState table = TimeTravel.latest(handle.load());
@@ -42,24 +47,34 @@ public record Cleaner(TableHandle handle) {
   }
 
   public Cleanup run() {
-    return carryOut(planEverywhere(Recovery.run(new TableLock(handle))));
+    TableState table = Recovery.run(new TableLock(handle), handle.load());
+    return carryOut(table, planEverywhere(table));
   }
 
   /**
    * Plans are drafted outside the lock, and made again inside it for the partitions that they name.
    */
-  private Cleanup carryOut(CleanPlan draft) {
+  private Cleanup carryOut(TableState recent, CleanPlan draft) {
     if (draft.files().isEmpty()) {
       return summarize(Optional.empty(), draft);
     }
-    return new TableLock(handle)
-        .recovered(table -> carryOut(table, planIn(table, draft.files().keySet())));
+    TableLock lock = new TableLock(handle);
+    return lock.recovered(
+        recent.config(),
+        table -> {
+          Set<String> partitions = new TreeSet<>(draft.files().keySet());
+          if (!table.timeline().instants().equals(recent.timeline().instants())) {
+            // The next clean starts where this one says that it ended.
+            partitions.addAll(recentPartitions(table));
+          }
+          return delete(lock, table, planIn(table, partitions));
+        });
   }
 
   private static CleanPlan planIn(TableState table, Set<String> partitions) {
     Map<String, List<FileEntry>> listings = new ConcurrentHashMap<>();
-    Resources.of(table.options())
-        .workers()
+    table
+        .requesters()
         .map(
             List.copyOf(partitions),
             partition -> listings.computeIfAbsent(partition, table.partitions()::list));
@@ -67,26 +82,29 @@ public record Cleaner(TableHandle handle) {
   }
 
   /** Lists only the partitions in which a commit has superseded files since the last clean. */
-  void runOnRecentPartitions() {
-    TableState table = handle.load();
+  void runOnRecentPartitions(TableState table) {
+    Set<String> partitions = recentPartitions(table);
+    if (!partitions.isEmpty()) {
+      carryOut(table, planIn(table, partitions));
+    }
+  }
+
+  private static Set<String> recentPartitions(TableState table) {
     Optional<String> until = CleanPlan.earliestRetained(table).map(TimelineInstant::time);
     boolean byVersions =
         RetentionPolicy.of(table.options()).rule()
             == RetentionPolicy.Rule.KEEP_LATEST_FILE_VERSIONS;
     if (until.isEmpty() && !byVersions) {
-      return;
+      return Set.of();
     }
-    String from =
+    JsonNode last =
         Timeline.last(table.timeline().completed(Actions.CLEAN))
-            .map(
-                clean ->
-                    table
-                        .store()
-                        .read(clean)
-                        .path(
-                            byVersions ? "lastCompletedCommitTimestamp" : "earliestCommitToRetain")
-                        .asText(""))
-            .orElse("");
+            .flatMap(clean -> table.store().unlessArchived(clean, table.store()::read))
+            .orElseGet(MetadataCodec::newObject);
+    String from =
+        last.path(byVersions ? "lastCompletedCommitTimestamp" : "earliestCommitToRetain")
+            .asText("");
+    String heldFrom = last.path("extraMetadata").path(HELD_FROM).asText("");
     Set<String> partitions = new TreeSet<>();
     for (TimelineInstant write : table.timeline().completedWrites()) {
       if (until.isEmpty() || write.time().compareTo(until.get()) < 0) {
@@ -95,7 +113,8 @@ public record Cleaner(TableHandle handle) {
         // Services complete out of order, and retired files hold archival up until they are gone.
         partitions.addAll(commit.replacedFileIds().keySet());
         if (write.time().compareTo(from) >= 0
-            || commit.operation().equals(CommitMetadata.COMPACT)) {
+            || (commit.operation().equals(CommitMetadata.COMPACT)
+                && write.time().compareTo(heldFrom) >= 0)) {
           commit.stats().stream()
               .filter(
                   stat ->
@@ -104,26 +123,27 @@ public record Cleaner(TableHandle handle) {
         }
       }
     }
-    carryOut(planIn(table, partitions));
+    return partitions;
   }
 
   private static CleanPlan planEverywhere(TableState table) {
     return CleanPlan.of(table, table.partitions().listAll(Resources.of(table.options()).workers()));
   }
 
-  private static Cleanup carryOut(TableState table, CleanPlan plan) {
+  private static Cleanup delete(TableLock lock, TableState table, CleanPlan plan) {
     if (plan.files().isEmpty()) {
       return summarize(Optional.empty(), plan);
     }
-    String time = table.newInstant();
+    lock.verify();
+    String time = table.nextInstant();
     byte[] request = MetadataCodec.toAvro(AvroModel.CLEAN_PLAN, request(table, plan));
     table.store().create(time, Actions.CLEAN, State.REQUESTED, request);
     table.store().create(time, Actions.CLEAN, State.INFLIGHT, request);
     // A reader that misses a log takes it for rolled back if the slice's base file is still there.
     for (boolean logs : List.of(false, true)) {
       List<DataFile> files = plan.allFiles().stream().filter(file -> file.isLog() == logs).toList();
-      Resources.of(table.options())
-          .workers()
+      table
+          .requesters()
           .forEach(
               files.size(),
               i -> table.storage().delete(table.location().resolve(files.get(i).path())));
@@ -185,6 +205,13 @@ public record Cleaner(TableHandle handle) {
             .put(
                 "earliestCommitToRetain",
                 plan.earliestRetained().map(TimelineInstant::time).orElse(""));
+    Stream<String> pending = table.timeline().pending().stream().map(TimelineInstant::time);
+    result
+        .withObjectProperty("extraMetadata")
+        .put(
+            HELD_FROM,
+            Stream.concat(pending, table.timeline().savepoints().stream())
+                .reduce(time, InstantTimes::earlier));
     ObjectNode byPartition = result.putObject("partitionMetadata");
     plan.files()
         .forEach(

@@ -6,6 +6,7 @@ import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Attempts;
 import dev.tidemark.engine.internal.commit.Claims;
+import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.commit.Transaction;
 import dev.tidemark.engine.internal.config.ClusteringPolicy;
 import dev.tidemark.engine.internal.config.FileSizing;
@@ -46,18 +47,21 @@ public record Clusterer(TableHandle handle, Progress progress) {
       "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy";
 
   public Optional<Commit> run() {
-    return run(table -> table.files().allSlices(Resources.of(table.options()).workers()));
+    return run(
+            handle.load(),
+            table -> table.files().allSlices(Resources.of(table.options()).workers()))
+        .map(Committed::commit);
   }
 
   /**
    * Clusters the partitions written since the last clustering, once there are enough such writes.
    */
-  Optional<Commit> runIfDue() {
-    if (sinceLastClustering(handle.load()).size()
-        < ClusteringPolicy.of(handle.options()).commits()) {
+  Optional<Committed> runIfDue(TableState recent) {
+    if (sinceLastClustering(recent).size() < ClusteringPolicy.of(handle.options()).commits()) {
       return Optional.empty();
     }
     return run(
+        recent,
         table ->
             table
                 .files()
@@ -96,10 +100,12 @@ public record Clusterer(TableHandle handle, Progress progress) {
     return writes;
   }
 
-  private Optional<Commit> run(Function<TableState, List<FileSlice>> candidates) {
-    FileContext.checkWritable(handle.load());
+  private Optional<Committed> run(
+      TableState recent, Function<TableState, List<FileSlice>> candidates) {
+    FileContext.checkWritable(recent);
     return Attempts.run(
         handle,
+        recent,
         (lock, table) -> {
           List<ColumnPath> sortColumns = check(table, table.schema());
           SortedMap<String, List<FileSlice>> groups =

@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.service;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.CommitPoint;
+import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.commit.Heartbeat;
 import dev.tidemark.engine.internal.commit.Markers;
 import dev.tidemark.engine.internal.commit.TableLock;
@@ -24,7 +25,6 @@ import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.CompactionPlan;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.write.FileContext;
-import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Progress;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
@@ -35,26 +35,35 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** One process's attempt at a scheduled compaction. Its heartbeat keeps other processes off it. */
+/**
+ * One process's attempt at a scheduled compaction. Its heartbeat keeps other processes off it.
+ *
+ * @param claim what the inflight file holds until another process takes the compaction over
+ */
+@SuppressWarnings("ArrayRecordComponent")
 record CompactionRun(
-    TableState table, TimelineInstant inflight, CompactionPlan plan, Heartbeat heartbeat)
+    TableState table,
+    TimelineInstant inflight,
+    byte[] claim,
+    CompactionPlan plan,
+    Heartbeat heartbeat)
     implements AutoCloseable {
   /** For a caller that holds the table's lock. */
-  static Optional<CompactionRun> claimOldest(TableState table) {
+  static Optional<CompactionRun> claimOldest(TableLock lock, TableState table) {
     return table.timeline().pending(Actions.COMPACTION).stream()
         .filter(compaction -> !Heartbeat.isAlive(table, compaction.time()))
         .findFirst()
-        .map(compaction -> claim(table, compaction));
+        .map(compaction -> claim(lock, table, compaction));
   }
 
-  Commit complete(TableLock lock, Progress progress) {
+  Committed complete(TableLock lock, Progress progress) {
     // The plan's files are older than its instant, so the schema of that time holds them all.
     TableState then = table.with(table.timeline().upTo(inflight.time()));
     Resources resources = Resources.of(table.options());
     FileContext context =
         FileContext.of(
             then, inflight.time(), then.schema(), FileSizing.of(table.options(), resources));
-    Commit commit;
+    Committed commit;
     try {
       List<WriteStat> stats =
           writeFiles(context, inputs(then, resources.workers()), resources, progress);
@@ -69,6 +78,7 @@ record CompactionRun(
               () -> {
                 TableState now = table.reload();
                 Support.checkChangeable(now.location(), now.config(), Options.NONE);
+                refuseIfTakenOver(now);
                 return CommitPoint.pass(lock, now, heartbeat, inflight, metadata);
               });
     } catch (TidemarkException e) {
@@ -86,17 +96,32 @@ record CompactionRun(
     heartbeat.close();
   }
 
-  private static CompactionRun claim(TableState table, TimelineInstant compaction) {
+  /** Whoever takes over deletes our files, and may have judged the heartbeat by another clock. */
+  private void refuseIfTakenOver(TableState now) {
+    if (now.timeline().instants().contains(inflight) && !now.store().holds(inflight, claim)) {
+      throw TidemarkException.failed(
+          "Another process took the compaction %s of %s over while it ran. This one committed nothing."
+              .formatted(inflight.time(), table.location()));
+    }
+  }
+
+  private static CompactionRun claim(TableLock lock, TableState table, TimelineInstant compaction) {
     String time = compaction.time();
     CompactionPlan plan = CompactionPlan.read(table.store(), compaction);
+    byte[] claim = new byte[0];
     if (compaction.state() == State.INFLIGHT) {
+      lock.verify();
+      // An Avro file has a random marker, so no two copies of the plan are alike.
+      claim = plan.toAvro();
+      table.store().rewrite(compaction, claim);
       Undo.plan(table, Set.of(time), partitions(plan)).apply(time);
     } else {
-      table.store().create(time, Actions.COMPACTION, State.INFLIGHT, new byte[0]);
+      table.store().create(time, Actions.COMPACTION, State.INFLIGHT, claim);
     }
     return new CompactionRun(
         table,
         new TimelineInstant(time, Actions.COMPACTION, State.INFLIGHT),
+        claim,
         plan,
         new Heartbeat(table, time));
   }

@@ -1,6 +1,7 @@
 package dev.tidemark.engine.internal.service;
 
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.commit.TableLock;
 import dev.tidemark.engine.internal.config.CompactionPolicy;
 import dev.tidemark.engine.internal.config.Resources;
@@ -70,12 +71,12 @@ public record Compactor(TableHandle handle, Progress progress) {
             .filter(newest::contains)
             .toList();
     return new TableLock(handle)
-        .recovered(table -> request(table, table.files().slices(withLogs, workers)));
+        .recovered(
+            before.config(), table -> request(table, table.files().slices(withLogs, workers)));
   }
 
   /** Schedules a compaction if the policy asks for one now, and tells whether it does. */
-  boolean scheduleIfDue() {
-    TableState table = handle.load();
+  boolean scheduleIfDue(TableState table) {
     if (!isDue(table)) {
       return false;
     }
@@ -130,13 +131,25 @@ public record Compactor(TableHandle handle, Progress progress) {
    * Runs the scheduled compactions, oldest first. {@code afterEach} is called with no lock held.
    */
   public List<Commit> runScheduled(Consumer<Commit> afterEach) {
-    FileContext.checkWritable(handle.load());
     List<Commit> commits = new ArrayList<>();
-    for (Optional<Commit> commit = runOldest(); commit.isPresent(); commit = runOldest()) {
-      commits.add(commit.get());
-      afterEach.accept(commit.get());
-    }
+    Consumer<Commit> collect = commits::add;
+    runScheduled(handle.load(), collect.andThen(afterEach));
     return commits;
+  }
+
+  /** Returns the table as the last of them left it. */
+  TableState runScheduled(TableState recent, Consumer<Commit> afterEach) {
+    FileContext.checkWritable(recent);
+    TableState table = recent;
+    do {
+      Optional<Committed> done = runOldest(table);
+      if (done.isEmpty()) {
+        break;
+      }
+      afterEach.accept(done.get().commit());
+      table = done.get().table();
+    } while (!table.timeline().pending(Actions.COMPACTION).isEmpty());
+    return table;
   }
 
   /** The delta commits that count towards the next compaction, oldest first. */
@@ -188,7 +201,7 @@ public record Compactor(TableHandle handle, Progress progress) {
     if (inputs.isEmpty()) {
       return Optional.empty();
     }
-    String time = table.newInstant();
+    String time = table.nextInstant();
     table
         .store()
         .create(time, Actions.COMPACTION, State.REQUESTED, new CompactionPlan(inputs).toAvro());
@@ -210,9 +223,9 @@ public record Compactor(TableHandle handle, Progress progress) {
   }
 
   /** Empty if every scheduled compaction is being run by another process. */
-  private Optional<Commit> runOldest() {
+  private Optional<Committed> runOldest(TableState recent) {
     TableLock lock = new TableLock(handle);
-    return lock.recovered(CompactionRun::claimOldest)
+    return lock.recovered(recent.config(), table -> CompactionRun.claimOldest(lock, table))
         .map(
             run -> {
               try (run) {

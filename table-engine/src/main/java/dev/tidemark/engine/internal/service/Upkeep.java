@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.config.ClusteringPolicy;
 import dev.tidemark.engine.internal.config.CompactionPolicy;
 import dev.tidemark.engine.internal.config.RetentionPolicy;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.table.TableHandle;
+import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Progress;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,32 +53,39 @@ public record Upkeep(TableHandle handle, Progress progress, Consumer<Commit> aft
     }
   }
 
-  public void run() {
-    compact();
+  /**
+   * What is due follows from the table as a write left it. Each service looks again under the lock.
+   */
+  public void run(TableState written) {
+    TableState table = compact(written);
     if (ClusteringPolicy.of(handle.options()).inline()) {
-      new Clusterer(handle, progress).runIfDue().ifPresent(afterEach);
+      Optional<Committed> clustering = new Clusterer(handle, progress).runIfDue(table);
+      clustering.map(Committed::commit).ifPresent(afterEach);
+      table = clustering.map(Committed::table).orElse(table);
     }
     RetentionPolicy policy = RetentionPolicy.of(handle.options());
     if (policy.cleansAutomatically()) {
-      new Cleaner(handle).runOnRecentPartitions();
+      new Cleaner(handle).runOnRecentPartitions(table);
     }
     if (policy.archivesAutomatically()) {
-      Archiver.run(handle);
+      Archiver.run(handle, table);
     }
   }
 
-  private void compact() {
+  private TableState compact(TableState table) {
     CompactionPolicy.Mode mode = CompactionPolicy.of(handle.options()).mode();
-    if (mode == CompactionPolicy.Mode.NOTHING || !new Compactor(handle, progress).scheduleIfDue()) {
-      return;
+    if (mode == CompactionPolicy.Mode.NOTHING
+        || !new Compactor(handle, progress).scheduleIfDue(table)) {
+      return table;
     }
     if (mode == CompactionPolicy.Mode.INLINE) {
-      new Compactor(handle, progress).runScheduled(afterEach);
-    } else if (mode == CompactionPolicy.Mode.BACKGROUND) {
+      return new Compactor(handle, progress).runScheduled(table, afterEach);
+    }
+    if (mode == CompactionPolicy.Mode.BACKGROUND) {
       // Each run also retries what the one before it left, so only the last failure matters.
       BACKGROUND.compute(
           handle.location(),
-          (table, earlier) ->
+          (location, earlier) ->
               Objects.requireNonNullElseGet(
                       earlier, () -> CompletableFuture.<Void>completedFuture(null))
                   .exceptionally(failure -> null)
@@ -83,6 +93,7 @@ public record Upkeep(TableHandle handle, Progress progress, Consumer<Commit> aft
                       () -> new Compactor(handle, Progress.NONE).runScheduled(afterEach),
                       Upkeep::startThread));
     }
+    return table;
   }
 
   /** The thread is no daemon, so a program that simply ends lets the compaction finish. */

@@ -74,7 +74,7 @@ public final class Verifier {
           table.store().pathOf(instant),
           () -> {
             if (instant.isCompleted()) {
-              table.store().readPartitions(instant);
+              table.store().unlessArchived(instant, table.store()::readPartitions);
             } else {
               table.store().readPlan(instant);
             }
@@ -87,7 +87,10 @@ public final class Verifier {
     List<FileSlice> slices = new ArrayList<>();
     listings.forEach(
         (partition, entries) -> slices.addAll(table.files().slices(partition, entries)));
-    Map<String, TidemarkException> incomplete = Completeness.problems(table, slices);
+    // A write that began after the listing has none of its files in it.
+    Timeline now = table.store().load();
+    Completeness.Survey survey = Completeness.survey(table, now, slices);
+    Map<String, TidemarkException> incomplete = survey.problems();
     incomplete.forEach(
         (path, problem) ->
             add(
@@ -96,13 +99,11 @@ public final class Verifier {
                     : Finding.Kind.MISSING,
                 path,
                 problem));
-    // A write that began after the listing has none of its files in it.
-    Timeline now = table.store().load();
     listings.forEach(
         (partition, entries) ->
             StoredGroup.of(partition, entries).forEach(group -> checkOrphans(group, now)));
     checkRows(
-        Completeness.annotate(table, slices).stream()
+        survey.slices().stream()
             .filter(
                 slice ->
                     slice.files().stream().noneMatch(file -> incomplete.containsKey(file.path())))

@@ -136,8 +136,8 @@ public final class HadoopStorage implements Storage {
           "Cannot write %s: Hadoop's %s file system cannot keep two writers from replacing each other's commits. Write to a local disk, HDFS or S3."
               .formatted(file, file.scheme()));
     }
-    // Hudi's listings pass over a name of this shape, in the timeline and in partitions.
-    Path draft = new Path(path(file).getParent(), ".tidemark-" + UUID.randomUUID());
+
+    Path draft = new Path(path(file).getParent(), DRAFT_PREFIX + UUID.randomUUID());
     boolean renamed = false;
     try {
       try (FSDataOutputStream out = files.create(draft, false)) {

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,11 +24,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The local file system. */
@@ -38,14 +41,19 @@ final class LocalStorage implements Storage {
 
   @Override
   public List<FileEntry> list(Location folder) {
-    List<FileEntry> entries = new ArrayList<>();
+    return listNames(folder).values().stream().flatMap(entry -> entry.get().stream()).toList();
+  }
+
+  @Override
+  public Map<String, Supplier<Optional<FileEntry>>> listNames(Location folder) {
+    Map<String, Supplier<Optional<FileEntry>>> entries = new HashMap<>();
     try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder))) {
       for (Path child : children) {
-        entry(child).ifPresent(entries::add);
+        entries.put(String.valueOf(child.getFileName()), () -> find(child));
       }
     } catch (NoSuchFileException | NotDirectoryException e) {
-      return List.of();
-    } catch (IOException e) {
+      return Map.of();
+    } catch (IOException | DirectoryIteratorException e) {
       throw TidemarkException.failed("Cannot list " + folder, e);
     }
     return entries;
@@ -53,8 +61,12 @@ final class LocalStorage implements Storage {
 
   @Override
   public Optional<FileEntry> find(Location file) {
+    return find(path(file));
+  }
+
+  private static Optional<FileEntry> find(Path file) {
     try {
-      return entry(path(file));
+      return entry(file);
     } catch (IOException e) {
       throw TidemarkException.failed("Cannot read " + file, e);
     }
@@ -103,26 +115,40 @@ final class LocalStorage implements Storage {
 
   @Override
   public boolean createIfAbsent(Location file, byte[] content) {
-    // Hudi's listings pass over a name of this shape, in the timeline and in partitions.
-    Path draft = path(file).resolveSibling(".tidemark-" + UUID.randomUUID());
     try {
       Path folder = createDurableFolder(folderOf(file));
       try {
-        try (FileChannel channel = FileChannel.open(draft, CREATE_NEW, WRITE)) {
-          Channels.newOutputStream(channel).write(content);
-          channel.force(true);
-        }
-        // Unlike a rename, a link fails if its name is taken.
-        Files.createLink(path(file), draft);
+        publish(path(file), content);
       } catch (FileAlreadyExistsException e) {
         return false;
-      } finally {
-        Files.deleteIfExists(draft);
       }
       flushFolder(folder);
       return true;
     } catch (IOException e) {
       throw TidemarkException.failed("Cannot write " + file, e);
+    }
+  }
+
+  private static void publish(Path file, byte[] content) throws IOException {
+    if (content.length == 0) {
+      // No reader can catch it half written.
+      writeDurably(file, content);
+      return;
+    }
+    Path draft = file.resolveSibling(DRAFT_PREFIX + UUID.randomUUID());
+    try {
+      writeDurably(draft, content);
+      // Unlike a rename, a link fails if its name is taken.
+      Files.createLink(file, draft);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static void writeDurably(Path file, byte[] content) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, CREATE_NEW, WRITE)) {
+      Channels.newOutputStream(channel).write(content);
+      channel.force(true);
     }
   }
 

@@ -2,16 +2,23 @@ package dev.tidemark.engine.internal.storage;
 
 import dev.tidemark.engine.error.TidemarkException;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * What the engine needs from a file system. Methods create missing parent folders, and fail with a
  * {@code TidemarkException} that names the file.
  */
 public interface Storage {
+  /**
+   * Starts the name of a file that {@link #createIfAbsent} has yet to publish. Hudi's listings pass
+   * over it.
+   */
+  String DRAFT_PREFIX = ".tidemark-";
 
   /** The back end for a location's scheme, set up from the environment alone. */
   static Storage of(Location location) {
@@ -25,6 +32,16 @@ public interface Storage {
 
   /** The entries of a folder in no particular order, or none if there is no such folder. */
   List<FileEntry> list(Location folder);
+
+  /**
+   * The same by name, for a caller that needs few of the entries. One that is looked at later may
+   * be gone.
+   */
+  default Map<String, Supplier<Optional<FileEntry>>> listNames(Location folder) {
+    Map<String, Supplier<Optional<FileEntry>>> entries = new HashMap<>();
+    list(folder).forEach(entry -> entries.put(entry.name(), () -> Optional.of(entry)));
+    return entries;
+  }
 
   /**
    * A way to list any folder in or below some subfolders, by its path from {@code folder}. An

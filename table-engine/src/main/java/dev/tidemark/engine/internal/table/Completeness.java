@@ -3,7 +3,7 @@ package dev.tidemark.engine.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.engine.internal.config.Resources;
+import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.slices.BaseFileName;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileSlice;
@@ -55,8 +55,14 @@ public final class Completeness {
    */
   public static List<FileSlice> check(
       TableState view, List<FileSlice> slices, Predicate<FileGroupId> listed) {
+    return check(view, view.store().load(), slices, listed);
+  }
+
+  /** The same, against a timeline that knows of every write which had completed by the listing. */
+  public static List<FileSlice> check(
+      TableState view, Timeline now, List<FileSlice> slices, Predicate<FileGroupId> listed) {
     Completeness check = new Completeness(view, slices, listed);
-    check.compareWith(view.store().load());
+    check.compareWith(now);
     check
         .problems()
         .findFirst()
@@ -73,7 +79,7 @@ public final class Completeness {
     Timeline now = view.store().load();
     if (!now.completedWrites().equals(view.timeline().completedWrites())
         && !now.completedWrites().isEmpty()) {
-      check(view, slices, listed);
+      check(view, now, slices, listed);
     }
   }
 
@@ -94,18 +100,21 @@ public final class Completeness {
     return Stream.concat(slices.stream(), lost).toList();
   }
 
-  /** Every file that is missing or short, by its path. */
-  public static Map<String, TidemarkException> problems(TableState view, List<FileSlice> slices) {
-    Completeness check = new Completeness(view, slices, group -> true);
-    check.compareWith(view.store().load());
-    return check.problems().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
+  /**
+   * What a listing shows, whether or not it is complete.
+   *
+   * @param slices with what the commits record of their logs
+   * @param problems every file that is missing or short, by its path
+   */
+  public record Survey(List<FileSlice> slices, Map<String, TidemarkException> problems) {}
 
-  /** The slices with what the commits record of their logs, whether or not they are complete. */
-  public static List<FileSlice> annotate(TableState view, List<FileSlice> slices) {
+  /** {@code now} was loaded after the slices were listed. */
+  public static Survey survey(TableState view, Timeline now, List<FileSlice> slices) {
     Completeness check = new Completeness(view, slices, group -> true);
-    check.compareWith(view.timeline());
-    return slices.stream().map(check::withRecordedLogs).toList();
+    check.compareWith(now);
+    return new Survey(
+        slices.stream().map(check::withRecordedLogs).toList(),
+        check.problems().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
   private void compareWith(Timeline now) {
@@ -130,8 +139,10 @@ public final class Completeness {
     mayBeCleaned =
         !later.isEmpty()
             && now.instants().stream().anyMatch(instant -> instant.action().equals(Actions.CLEAN));
+    long unread = earlier.stream().filter(write -> !view.store().remembers(write)).count();
     List<Optional<CommitMetadata>> commits =
-        Resources.of(view.options()).workers().map(earlier, view.store()::readUnlessArchived);
+        (unread > 1 ? view.requesters() : Workers.SEQUENTIAL)
+            .map(earlier, view.store()::readUnlessArchived);
     // A commit that has just been archived may have superseded the files of those before it.
     for (int i = commits.lastIndexOf(Optional.<CommitMetadata>empty()) + 1;
         i < commits.size();

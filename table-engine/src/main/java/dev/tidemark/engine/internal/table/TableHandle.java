@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.config.Support;
 import dev.tidemark.engine.internal.config.TableConfig;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.engine.internal.timeline.TimelineCache;
 import dev.tidemark.engine.internal.timeline.TimelineStore;
 import java.util.Optional;
 
@@ -16,7 +17,16 @@ import java.util.Optional;
  * @param definition the settings to create it with, if it did not exist when the handle was made
  */
 public record TableHandle(
-    Storage storage, Location location, Options options, Optional<TableConfig> definition) {
+    Storage storage,
+    Location location,
+    Options options,
+    Optional<TableConfig> definition,
+    TimelineCache cache) {
+
+  public TableHandle(
+      Storage storage, Location location, Options options, Optional<TableConfig> definition) {
+    this(storage, location, options, definition, new TimelineCache());
+  }
 
   public static TableHandle ofNew(
       Storage storage, Location location, Options options, TableConfig definition) {
@@ -41,7 +51,12 @@ public record TableHandle(
 
   /** The table as it stands; one that is yet to be created is empty. */
   public TableState load() {
-    return new TableState(storage, location, loadConfig(), options);
+    return new TableState(this, loadConfig());
+  }
+
+  /** As {@link #load}, but every commit will be read from storage again. */
+  public TableState loadUncached() {
+    return new TableHandle(storage, location, options, definition).load();
   }
 
   public TableConfig loadConfig() {
@@ -50,7 +65,7 @@ public record TableHandle(
 
   /** The timeline's files, for reading one without listing them all. */
   public TimelineStore store() {
-    return new TimelineStore(storage, location, loadConfig());
+    return new TimelineStore(storage, location, loadConfig(), cache);
   }
 
   /** Returns false if the table was there already. */

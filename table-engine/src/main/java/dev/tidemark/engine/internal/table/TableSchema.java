@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableSchema(
     String avro, Schema columns, String instant, @Nullable SchemaHistory history) {
+  private static final String HISTORY_FOLDER = ".hoodie/.schema";
+  private static final String SCHEMA_WITH_IDS = "latest_schema";
   private static final String HISTORY_SUFFIX = ".schemacommit";
 
   static TableSchema find(
@@ -49,7 +51,10 @@ public record TableSchema(
       CommitMetadata commit = store.readCommit(write);
       if (commit.schema().isPresent()) {
         String avro = commit.schema().get();
-        SchemaHistory history = readHistory(storage, table, store, timeline, writes);
+        SchemaHistory history =
+            !commit.extra().containsKey(SCHEMA_WITH_IDS) && store.sawNo(HISTORY_FOLDER)
+                ? null
+                : readHistory(storage, table, store, timeline, writes);
         return new TableSchema(
             avro, columns(avro, config, table.resolve(store.pathOf(write))), write.time(), history);
       }
@@ -100,7 +105,7 @@ public record TableSchema(
       TimelineStore store,
       Timeline timeline,
       List<TimelineInstant> newestFirst) {
-    Location folder = table.resolve(".hoodie/.schema");
+    Location folder = table.resolve(HISTORY_FOLDER);
     Optional<Location> newest =
         storage.list(folder).stream()
             .map(FileEntry::name)

@@ -3,9 +3,11 @@ package dev.tidemark.engine.internal.table;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.config.Options;
 import dev.tidemark.engine.internal.config.PropertiesFile;
+import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.config.Support;
 import dev.tidemark.engine.internal.config.TableConfig;
 import dev.tidemark.engine.internal.merge.SliceFormat;
+import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.slices.FileView;
 import dev.tidemark.engine.internal.slices.Partitions;
 import dev.tidemark.engine.internal.storage.Location;
@@ -24,31 +26,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's settings and timeline at one moment, with all that follows from them. */
 public final class TableState {
-  private final Storage storage;
-  private final Location location;
+  private final TableHandle handle;
   private final TableConfig config;
-  private final Options options;
   private final TimelineStore store;
   private final Archive archive;
   private final Timeline timeline;
   private @Nullable TableSchema schema;
   private @Nullable FileView files;
 
-  public TableState(Storage storage, Location location, TableConfig config, Options options) {
-    this.storage = storage;
-    this.location = location;
+  TableState(TableHandle handle, TableConfig config) {
+    this.handle = handle;
     this.config = config;
-    this.options = options;
-    store = new TimelineStore(storage, location, config);
-    archive = new Archive(storage, location, config);
+    store = new TimelineStore(handle.storage(), handle.location(), config, handle.cache());
+    archive = new Archive(handle.storage(), handle.location(), config);
     timeline = store.load();
   }
 
   private TableState(TableState other, Timeline timeline) {
-    storage = other.storage;
-    location = other.location;
+    handle = other.handle;
     config = other.config;
-    options = other.options;
     store = other.store;
     archive = other.archive;
     this.timeline = timeline;
@@ -62,7 +58,7 @@ public final class TableState {
 
   /** The table as it stands now. */
   public TableState reload() {
-    return new TableState(storage, location, loadConfig(storage, location), options);
+    return new TableState(handle, loadConfig(storage(), location()));
   }
 
   /** The same table seen through another timeline. */
@@ -71,11 +67,11 @@ public final class TableState {
   }
 
   public Storage storage() {
-    return storage;
+    return handle.storage();
   }
 
   public Location location() {
-    return location;
+    return handle.location();
   }
 
   public TableConfig config() {
@@ -84,7 +80,7 @@ public final class TableState {
 
   /** The caller's, as opposed to the table's own settings. */
   public Options options() {
-    return options;
+    return handle.options();
   }
 
   public Layout layout() {
@@ -105,7 +101,7 @@ public final class TableState {
 
   /** The zone of instant times. */
   public ZoneId zone() {
-    return config.zone().or(options::zone).orElseGet(ZoneId::systemDefault);
+    return config.zone().or(options()::zone).orElseGet(ZoneId::systemDefault);
   }
 
   /** A time later than all that storage holds now, for a caller that holds the table's lock. */
@@ -113,8 +109,21 @@ public final class TableState {
     return InstantTimes.after(store.load().latestTime(), Clock.system(zone()));
   }
 
+  /** As {@link #newInstant}, for a state that was loaded under the lock and is still current. */
+  public String nextInstant() {
+    return InstantTimes.after(timeline.latestTime(), Clock.system(zone()));
+  }
+
+  /** The threads for work that only waits for storage. */
+  public Workers requesters() {
+    Workers workers = Resources.of(options()).workers();
+    return storage().concurrency() > workers.threads()
+        ? new Workers(storage().concurrency())
+        : workers;
+  }
+
   public Partitions partitions() {
-    return new Partitions(storage, location);
+    return new Partitions(storage(), location());
   }
 
   public synchronized FileView files() {
@@ -126,7 +135,7 @@ public final class TableState {
 
   public synchronized TableSchema storedSchema() {
     if (schema == null) {
-      schema = TableSchema.find(storage, location, config, store, timeline);
+      schema = TableSchema.find(storage(), location(), config, store, timeline);
     }
     return schema;
   }
@@ -139,7 +148,7 @@ public final class TableState {
   /** What it takes to read this table's slices. */
   public SliceFormat sliceFormat() {
     return new SliceFormat(
-        location, config, schema(), storedSchema().history(), timeline.committed());
+        location(), config, schema(), storedSchema().history(), timeline.committed());
   }
 
   /**

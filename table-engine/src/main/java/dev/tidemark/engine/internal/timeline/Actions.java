@@ -20,7 +20,13 @@ public final class Actions {
   private static final Set<String> WRITES =
       Set.of(COMMIT, DELTA_COMMIT, REPLACE_COMMIT, COMPACTION, LOG_COMPACTION, CLUSTERING);
 
+  private static final Set<String> OTHERS = Set.of(CLEAN, ROLLBACK, SAVEPOINT, RESTORE, INDEXING);
+
   private Actions() {}
+
+  static boolean isKnown(TimelineInstant instant) {
+    return isWrite(instant) || OTHERS.contains(instant.action());
+  }
 
   /** Whether the action adds or retires data files. */
   public static boolean isWrite(TimelineInstant instant) {

@@ -79,16 +79,19 @@ public record ArchiveWriter(Storage storage, Location folder, TimelineStore stor
           optional("hoodieIndexCommitMetadata", record("HoodieIndexCommitMetadata", version())),
           optional("stateTransitionTime", STRING));
 
-  /** Adds one file, which appears whole or not at all. The instants stay on the active timeline. */
+  /**
+   * Adds one file, which appears whole or not at all. The instants, which the store must have
+   * loaded under the lock, stay on the active timeline.
+   */
   public void append(List<TimelineInstant> completed) {
     LogBlockWriter.Records records = new LogBlockWriter.Records();
     for (TimelineInstant instant : completed) {
-      List<TimelineInstant> states = new ArrayList<>(TimelineStore.earlierStates(instant));
+      List<TimelineInstant> states = new ArrayList<>(store.listedEarlierStates(instant));
       Collections.reverse(states);
       states.add(instant);
       for (TimelineInstant state : states) {
         store
-            .find(state)
+            .lastListed(state)
             .ifPresent(file -> records.add(MetadataCodec.toBareAvro(ENTRY, entry(state, file))));
       }
     }

@@ -117,7 +117,8 @@ public final class AvroModel {
               field("successDeleteFiles", STRINGS),
               field("failedDeleteFiles", STRINGS),
               optional("isPartitionDeleted", BOOLEAN)),
-          version());
+          version(),
+          optional("extraMetadata", TEXT_MAP));
 
   public static final Schema ROLLBACK_PLAN =
       record(

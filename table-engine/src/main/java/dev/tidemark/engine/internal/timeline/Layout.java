@@ -4,6 +4,11 @@ import dev.tidemark.engine.internal.config.TableConfig;
 import dev.tidemark.engine.internal.config.TableKeys;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.model.TimelineInstant;
+import dev.tidemark.engine.model.TimelineInstant.State;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** All that differs between the files of table versions 3 to 6 and those of 8 and 9. */
 public enum Layout {
@@ -11,6 +16,11 @@ public enum Layout {
   VERSION_6,
   /** Commits record when they completed, and a log is named after the commit that wrote it. */
   VERSION_8;
+
+  // A copy-on-write commit in flight is the one file that does not name its action.
+  private static final Pattern FILE_NAME =
+      Pattern.compile(
+          "(?<time>\\d+)(?:_(?<completion>\\d+))?\\.(?:inflight|(?<action>[a-z]+)(?:\\.(?<state>requested|inflight))?)");
 
   public static Layout of(TableConfig config) {
     return config.version() <= TableConfig.WRITTEN_VERSION ? VERSION_6 : VERSION_8;
@@ -39,6 +49,24 @@ public enum Layout {
   /** The name that a new log file gets; {@code baseInstant} is that of its slice. */
   public String instantInLogName(String baseInstant, String writeInstant) {
     return this == VERSION_6 ? baseInstant : writeInstant;
+  }
+
+  /** The instant that a file of any table version stands for, if it has such a name. */
+  static Optional<TimelineInstant> parseFileName(String fileName) {
+    Matcher name = FILE_NAME.matcher(fileName);
+    if (!name.matches()) {
+      return Optional.empty();
+    }
+    if (name.group("action") == null) {
+      return Optional.of(new TimelineInstant(name.group("time"), Actions.COMMIT, State.INFLIGHT));
+    }
+    String state = name.group("state");
+    return Optional.of(
+        new TimelineInstant(
+            name.group("time"),
+            name.group("action"),
+            state == null ? State.COMPLETED : State.valueOf(state.toUpperCase(Locale.ROOT)),
+            Optional.ofNullable(name.group("completion"))));
   }
 
   String fileName(TimelineInstant instant) {

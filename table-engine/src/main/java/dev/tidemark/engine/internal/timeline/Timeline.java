@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 public final class Timeline {
   private final List<TimelineInstant> instants;
   private final Map<String, TimelineInstant> writes = new HashMap<>();
+  private final List<TimelineInstant> completedWrites;
   private final CommittedInstants committed;
 
   public Timeline(Collection<TimelineInstant> unordered) {
@@ -29,9 +30,10 @@ public final class Timeline {
                 Comparator.comparing(TimelineInstant::time).thenComparing(TimelineInstant::action))
             .toList();
     instants.stream().filter(Actions::isWrite).forEach(write -> writes.put(write.time(), write));
+    completedWrites = instants.stream().filter(i -> Actions.isWrite(i) && i.isCompleted()).toList();
     committed =
         new CommittedInstants(
-            completedWrites().stream().map(TimelineInstant::time).collect(Collectors.toSet()),
+            completedWrites.stream().map(TimelineInstant::time).collect(Collectors.toSet()),
             archiveEnd);
   }
 
@@ -55,12 +57,20 @@ public final class Timeline {
         committed.archiveEnd());
   }
 
+  /** The timeline once a pending write has completed. */
+  public Timeline withCompleted(TimelineInstant write) {
+    TimelineInstant pending = writes.get(write.time());
+    return new Timeline(
+        instants.stream().map(each -> each.equals(pending) ? write : each).toList(),
+        committed.archiveEnd());
+  }
+
   public List<TimelineInstant> instants() {
     return instants;
   }
 
   public List<TimelineInstant> completedWrites() {
-    return instants.stream().filter(i -> Actions.isWrite(i) && i.isCompleted()).toList();
+    return completedWrites;
   }
 
   public List<TimelineInstant> completed(String action) {

@@ -9,25 +9,21 @@ import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The files of the active timeline: one for each state that an action has reached. */
 public final class TimelineStore {
-  // A copy-on-write commit in flight is the one file that does not name its action.
-  private static final Pattern FILE_NAME =
-      Pattern.compile(
-          "(?<time>\\d+)(?:_(?<completion>\\d+))?\\.(?:inflight|(?<action>[a-z]+)(?:\\.(?<state>requested|inflight))?)");
 
   private static final String OWN_PLAN = "tidemark.inline";
 
@@ -37,7 +33,13 @@ public final class TimelineStore {
   private final Location folder;
   private final ConcurrentMap<TimelineInstant, CommitMetadata> commits = new ConcurrentHashMap<>();
 
-  public TimelineStore(Storage storage, Location table, TableConfig config) {
+  private final TimelineCache cache;
+  private volatile Listing latest = new Listing(Map.of(), new Timeline(List.of()));
+
+  private record Listing(Map<String, Supplier<Optional<FileEntry>>> entries, Timeline timeline) {}
+
+  public TimelineStore(Storage storage, Location table, TableConfig config, TimelineCache cache) {
+    this.cache = cache;
     this.storage = storage;
     this.table = table;
     layout = Layout.of(config);
@@ -46,16 +48,40 @@ public final class TimelineStore {
 
   public Timeline load() {
     Map<String, TimelineInstant> furthest = new HashMap<>();
-    for (FileEntry entry : storage.list(folder)) {
-      Matcher name = FILE_NAME.matcher(entry.name());
-      if (!entry.isFolder() && name.matches()) {
-        TimelineInstant instant = parse(name);
-        // A write keeps its time when its action changes, as a compaction's does on completion.
-        String identity = instant.time() + (Actions.isWrite(instant) ? "" : instant.action());
-        furthest.merge(identity, instant, (a, b) -> a.state().compareTo(b.state()) > 0 ? a : b);
-      }
-    }
-    return new Timeline(furthest.values());
+    Map<String, Supplier<Optional<FileEntry>>> entries = storage.listNames(folder);
+    entries.forEach(
+        (name, entry) -> {
+          TimelineInstant instant = cache.instantOf(name).orElse(null);
+          if (instant != null
+              && (Actions.isKnown(instant)
+                  || entry.get().filter(file -> !file.isFolder()).isPresent())) {
+            // A write keeps its time when its action changes, as a compaction's does on completion.
+            String identity =
+                Actions.isWrite(instant) ? instant.time() : instant.time() + instant.action();
+            furthest.merge(identity, instant, (a, b) -> a.state().compareTo(b.state()) > 0 ? a : b);
+          }
+        });
+    Timeline timeline = new Timeline(furthest.values());
+    latest = new Listing(entries, timeline);
+    cache.retain(entries.keySet());
+    return timeline;
+  }
+
+  /** What {@link #load} last returned. */
+  public Timeline lastLoaded() {
+    return latest.timeline();
+  }
+
+  /** The file of one state, if {@link #load} last saw it. It takes no request. */
+  public Optional<FileEntry> lastListed(TimelineInstant instant) {
+    return Optional.ofNullable(latest.entries().get(layout.fileName(instant)))
+        .flatMap(Supplier::get);
+  }
+
+  /** Whether the last {@link #load} showed that a path, relative to the table, does not exist. */
+  public boolean sawNo(String path) {
+    String name = Location.nameOf(path);
+    return table.resolve(path).equals(folder.resolve(name)) && !latest.entries().containsKey(name);
   }
 
   public Optional<FileEntry> find(TimelineInstant instant) {
@@ -98,15 +124,31 @@ public final class TimelineStore {
     if (known != null) {
       return known;
     }
+    Optional<FileEntry> listed = lastListed(instant);
+    CommitMetadata commit = listed.flatMap(cache::commitIn).orElseGet(() -> parseCommit(instant));
+    listed.ifPresent(file -> cache.put(file, commit));
+    remember(instant, commit);
+    return commit;
+  }
+
+  /** Spares the rest of this operation from reading a commit. */
+  public void remember(TimelineInstant instant, CommitMetadata commit) {
+    commits.put(instant, commit);
+  }
+
+  /** Whether a commit has been read before, so that reading it is unlikely to take a request. */
+  public boolean remembers(TimelineInstant instant) {
+    return commits.containsKey(instant) || cache.hasCommit(layout.fileName(instant));
+  }
+
+  private CommitMetadata parseCommit(TimelineInstant instant) {
     JsonNode json = read(instant);
     if (!json.has("partitionToWriteStats")) {
       throw TidemarkException.failed(
           "The timeline file %s is damaged: it does not say what was written."
               .formatted(file(instant)));
     }
-    CommitMetadata commit = CommitMetadata.fromJson(json);
-    commits.put(instant, commit);
-    return commit;
+    return CommitMetadata.fromJson(json);
   }
 
   /**
@@ -114,8 +156,14 @@ public final class TimelineStore {
    * then see what they would have seen a moment later.
    */
   public Optional<CommitMetadata> readUnlessArchived(TimelineInstant instant) {
+    return unlessArchived(instant, this::readCommit);
+  }
+
+  /** The same for any way of reading a completed action. */
+  public <T> Optional<T> unlessArchived(
+      TimelineInstant instant, Function<TimelineInstant, T> read) {
     try {
-      return Optional.of(readCommit(instant));
+      return Optional.of(read.apply(instant));
     } catch (TidemarkException e) {
       if (exists(instant)) {
         throw e;
@@ -161,6 +209,23 @@ public final class TimelineStore {
     }
   }
 
+  /** Replaces the file of a pending state, for a caller that holds the table's lock. */
+  public void rewrite(TimelineInstant pending, byte[] content) {
+    storage.overwrite(file(pending), content);
+  }
+
+  /** Whether the file of a state exists with exactly this content. */
+  public boolean holds(TimelineInstant instant, byte[] content) {
+    return Arrays.equals(storage.readIfExists(file(instant)).orElse(null), content);
+  }
+
+  /** Deletes the files that dead writers had not finished, for a caller that holds the lock. */
+  public void deleteDrafts() {
+    latest.entries().keySet().stream()
+        .filter(name -> name.startsWith(Storage.DRAFT_PREFIX))
+        .forEach(name -> storage.delete(folder.resolve(name)));
+  }
+
   /** Deletes the file of this one state. */
   public void delete(TimelineInstant instant) {
     storage.delete(file(instant));
@@ -171,8 +236,15 @@ public final class TimelineStore {
     earlierStates(instant).forEach(this::delete);
   }
 
+  /** Of the states before completion, those that {@link #load} last saw, latest first. */
+  public List<TimelineInstant> listedEarlierStates(TimelineInstant instant) {
+    return earlierStates(instant).stream()
+        .filter(state -> latest.entries().containsKey(layout.fileName(state)))
+        .toList();
+  }
+
   /** The states that an action may have passed through before completing, latest first. */
-  public static List<TimelineInstant> earlierStates(TimelineInstant instant) {
+  private static List<TimelineInstant> earlierStates(TimelineInstant instant) {
     List<String> actions =
         switch (instant.action()) {
           case Actions.COMMIT -> List.of(Actions.COMMIT, Actions.COMPACTION);
@@ -184,18 +256,6 @@ public final class TimelineStore {
             state ->
                 actions.stream().map(action -> new TimelineInstant(instant.time(), action, state)))
         .toList();
-  }
-
-  private static TimelineInstant parse(Matcher name) {
-    if (name.group("action") == null) {
-      return new TimelineInstant(name.group("time"), Actions.COMMIT, State.INFLIGHT);
-    }
-    String state = name.group("state");
-    return new TimelineInstant(
-        name.group("time"),
-        name.group("action"),
-        state == null ? State.COMPLETED : State.valueOf(state.toUpperCase(Locale.ROOT)),
-        Optional.ofNullable(name.group("completion")));
   }
 
   private Location file(TimelineInstant instant) {

@@ -6,6 +6,7 @@ import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Attempts;
+import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.commit.TableLock;
 import dev.tidemark.engine.internal.commit.Transaction;
 import dev.tidemark.engine.internal.config.FileSizing;
@@ -29,10 +30,10 @@ import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.model.CheckpointUpdate;
-import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Operation;
 import dev.tidemark.engine.model.Progress;
 import dev.tidemark.engine.model.TableType;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,6 +43,9 @@ import java.util.function.Function;
 
 /** Runs a write from its input to its commit: stage, plan, write, check and commit. */
 public final class TableWriter {
+  // A plan on an older state would be as correct, but more likely to lose to another writer.
+  private static final Duration BRIEF = Duration.ofSeconds(5);
+
   private final TableHandle handle;
   private final Optional<Schema> declaredSchema;
   private final Optional<CheckpointUpdate> checkpoint;
@@ -62,25 +66,32 @@ public final class TableWriter {
   }
 
   /** {@code compactAll} is called first if the write cannot be made while the table has logs. */
-  public Commit write(Operation operation, RowSource source, Runnable compactAll) {
-    RowRules rules = rulesFor(handle.load(), operation, source);
+  public Committed write(Operation operation, RowSource source, Runnable compactAll) {
+    TableState loaded = handle.load();
+    RowRules rules = rulesFor(loaded, operation, source);
     ColumnPath eventTime =
         RowRules.takesOnlyKeys(operation) ? null : EventTimeColumn.of(handle.options(), rules);
     try (Spill spill = new Spill(resources)) {
+      long start = System.nanoTime();
       StagedRows staged = new Stager(rules, operation, spill).stage(source, progress);
-      if (!handle.exists()) {
+      TableState recent = System.nanoTime() - start < BRIEF.toNanos() ? loaded : handle.load();
+      if (recent.timeline().instants().isEmpty() && !handle.exists()) {
         // A write that its plan refuses must not leave a new table behind.
-        WritePlan.of(handle.load(), operation, rules, staged, resources.workers());
+        WritePlan.of(recent, operation, rules, staged, resources.workers());
         handle.createIfNew();
+        recent = handle.load();
       }
-      if (rules.index().isMissingFrom(handle.loadConfig())) {
+      if (rules.index().isMissingFrom(recent.config())) {
         new TableLock(handle).recovered(table -> adoptIndex(table, operation, source));
+        recent = handle.load();
       }
-      if (invalidatesLogs(handle.load(), rules.schema())) {
+      if (invalidatesLogs(recent, rules.schema())) {
         compactAll.run();
+        recent = handle.load();
       }
       return Attempts.run(
           handle,
+          recent,
           (lock, table) -> {
             // Another writer may have evolved the table, or created it first with other columns.
             FileContext.checkWritable(table);
@@ -143,10 +154,12 @@ public final class TableWriter {
     return rules.index();
   }
 
-  public Commit dropPartitions(List<String> partitions) {
-    previewDrop(partitions);
+  public Committed dropPartitions(List<String> partitions) {
+    TableState recent = handle.load();
+    previewDrop(recent, partitions);
     return Attempts.run(
         handle,
+        recent,
         (lock, table) ->
             commit(
                 lock,
@@ -182,7 +195,10 @@ public final class TableWriter {
   }
 
   public List<FileSlice> previewDrop(List<String> partitions) {
-    TableState table = handle.load();
+    return previewDrop(handle.load(), partitions);
+  }
+
+  private static List<FileSlice> previewDrop(TableState table, List<String> partitions) {
     FileContext.checkWritable(table);
     return WritePlan.dropping(table, partitions).replaced();
   }
@@ -211,7 +227,7 @@ public final class TableWriter {
     return rules;
   }
 
-  private Commit commit(
+  private Committed commit(
       TableLock lock,
       TableState table,
       WritePlan plan,

@@ -1,0 +1,44 @@
+package dev.tidemark.engine.internal.timeline;
+
+import dev.tidemark.engine.internal.storage.FileEntry;
+import dev.tidemark.engine.model.TimelineInstant;
+import java.lang.ref.SoftReference;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What earlier operations on a table have parsed of its timeline, by file name. A commit counts
+ * only while its file has the same size and modification time.
+ */
+public final class TimelineCache {
+  private final Map<String, Optional<TimelineInstant>> instants = new ConcurrentHashMap<>();
+  private final Map<String, Parsed> commits = new ConcurrentHashMap<>();
+
+  private record Parsed(FileEntry file, SoftReference<CommitMetadata> commit) {}
+
+  Optional<TimelineInstant> instantOf(String fileName) {
+    return instants.computeIfAbsent(fileName, Layout::parseFileName);
+  }
+
+  Optional<CommitMetadata> commitIn(FileEntry file) {
+    return Optional.ofNullable(commits.get(file.name()))
+        .filter(parsed -> parsed.file().equals(file))
+        .map(parsed -> parsed.commit().get());
+  }
+
+  void put(FileEntry file, CommitMetadata commit) {
+    commits.put(file.name(), new Parsed(file, new SoftReference<>(commit)));
+  }
+
+  boolean hasCommit(String fileName) {
+    return commits.containsKey(fileName);
+  }
+
+  /** Forgets what has been archived or undone. */
+  void retain(Set<String> fileNames) {
+    instants.keySet().retainAll(fileNames);
+    commits.keySet().retainAll(fileNames);
+  }
+}

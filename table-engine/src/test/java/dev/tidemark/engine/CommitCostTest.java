@@ -1,0 +1,125 @@
+package dev.tidemark.engine;
+
+import static dev.tidemark.engine.Orders.order;
+import static dev.tidemark.engine.Orders.orders;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.engine.WatchedStorage.Call;
+import dev.tidemark.engine.model.TableType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Counts the storage calls of one-row upserts, with the default services. */
+class CommitCostTest {
+  private static final int COMMITS = Integer.getInteger("cost.commits", 150);
+  private static final TableOptions ONE_THREAD = TableOptions.none().set("tidemark.threads", "1");
+
+  @TempDir Path folder;
+  private final List<Call> calls = new ArrayList<>();
+  private long version;
+
+  @ParameterizedTest
+  @EnumSource
+  void aCommitCostsNoMoreLateInATablesLifeThanEarly(TableType type) {
+    HudiTable table = create(type);
+    upsert(table, 35);
+    // Whole rounds of compaction and archival, in each phase of one against the other.
+    int round = 55;
+
+    Map<String, Integer> early = costOf(table, round);
+    long filesEarly = filesOutsideTheArchive();
+    upsert(table, (COMMITS - 35 - round) / round * round);
+    Map<String, Integer> late = costOf(table, round);
+
+    assertThat(late).isEqualTo(early);
+    assertThat(filesOutsideTheArchive()).isEqualTo(filesEarly);
+    assertThat(calls)
+        .filteredOn(call -> call.path().contains("/archived/"))
+        .isNotEmpty()
+        .allMatch(call -> call.method().equals("createIfAbsent"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCommitReadsNoFileTwiceButThePropertiesUnderTheLock(TableType type) {
+    HudiTable table = create(type);
+    upsert(table, 2);
+
+    costOf(table, 1);
+
+    assertThat(paths("read(IfExists)?"))
+        .map(path -> path.replaceAll("\\d{17}\\.(delta)?commit", "COMMIT"))
+        .containsExactly(
+            ".hoodie/hoodie.properties", ".hoodie/COMMIT", ".hoodie/hoodie.properties");
+    assertThat(paths("list(Names)?")).filteredOn(".hoodie"::equals).hasSize(4);
+  }
+
+  @Test
+  void thePartitionsOfAnOldCompactionAreNotListedAgainOnceTheyAreClean() {
+    HudiTable table = create(TableType.MERGE_ON_READ);
+    table.upsert(orders(order(2, "logged", 2, "rome")));
+    table.services().compact();
+    upsert(table, 12);
+    assertThat(Tables.dataFiles(folder)).filteredOn(path -> path.contains("rome")).hasSize(1);
+
+    costOf(table, 1);
+
+    assertThat(paths("list")).contains("city=oslo").doesNotContain("city=rome");
+  }
+
+  @Test
+  void aCommitFileThatChangesIsReadAgain() throws IOException {
+    HudiTable table = create(TableType.COPY_ON_WRITE);
+    upsert(table, 2);
+    Path first = folder.resolve(".hoodie/" + table.timeline().get(0).time() + ".commit");
+
+    Files.writeString(first, "{");
+
+    assertThatThrownBy(() -> upsert(table, 1)).hasMessageContaining(first + " is damaged");
+  }
+
+  private HudiTable create(TableType type) {
+    Orders.create(folder, Orders.OPTIONS.type(type))
+        .upsert(orders(order(1, "first", 0, "oslo"), order(2, "first", 0, "rome")));
+    return WatchedStorage.open(folder, ONE_THREAD, calls::add);
+  }
+
+  private void upsert(HudiTable table, int times) {
+    IntStream.range(0, times)
+        .forEach(i -> table.upsert(orders(order(1, "next", ++version, "oslo"))));
+  }
+
+  private Map<String, Integer> costOf(HudiTable table, int commits) {
+    calls.clear();
+    upsert(table, commits);
+    Map<String, Integer> counts = new TreeMap<>();
+    calls.stream()
+        .filter(call -> !call.done())
+        .forEach(call -> counts.merge(call.method(), 1, Integer::sum));
+    return counts;
+  }
+
+  private List<String> paths(String method) {
+    return calls.stream()
+        .filter(call -> call.method().matches(method))
+        .map(call -> folder.relativize(Path.of(call.path())).toString())
+        .toList();
+  }
+
+  private long filesOutsideTheArchive() {
+    return Tables.contents(folder).keySet().stream()
+        .filter(path -> !path.contains("/archived/"))
+        .count();
+  }
+}
