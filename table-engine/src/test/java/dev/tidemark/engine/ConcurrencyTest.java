@@ -257,8 +257,8 @@ class ConcurrencyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void commitsThatAreArchivedAsTheyAreReadFailNeitherAReadNorAWrite(boolean writes) {
+  @ValueSource(strings = {"read", "write", "verify"})
+  void commitsThatAreArchivedAsTheyAreReadFailNothing(String first) {
     create(Orders.OPTIONS);
     IntStream.range(2, 5).forEach(ts -> other.upsert(orders(order(1, "later", ts, "oslo"))));
     String second = other.timeline().get(1).time() + ".commit";
@@ -280,8 +280,10 @@ class ConcurrencyTest {
                 HudiTable.open(folder.toString(), archiving).services().archive();
               }
             });
-    if (writes) {
+    if (first.equals("write")) {
       table.upsert(orders(ROME));
+    } else if (first.equals("verify")) {
+      assertThat(table.verify()).isEmpty();
     }
 
     assertThat(rows(table)).containsExactlyInAnyOrder(order(1, "later", 4, "oslo"), ROME);
