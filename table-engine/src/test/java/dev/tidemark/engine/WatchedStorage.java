@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -53,7 +54,10 @@ final class WatchedStorage {
             Proxy.newProxyInstance(
                 Storage.class.getClassLoader(),
                 new Class<?>[] {Storage.class},
-                (proxy, method, arguments) -> watched.call(method, arguments));
+                (proxy, method, arguments) ->
+                    method.getName().equals("listerBelow")
+                        ? InvocationHandler.invokeDefault(proxy, method, arguments)
+                        : watched.call(method, arguments));
     return new HudiTable(new TableHandle(storage, root, options.parsed(), Optional.empty()));
   }
 

@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the values of partition columns back out of folder names. */
 public final class PartitionFolders {
-  private static final String SLASHED_DATES =
-      "hoodie.datasource.write.slash.separated.date.partitioning";
+  static final String SLASHED_DATES = "hoodie.datasource.write.slash.separated.date.partitioning";
   // Before this table version, the folder for null was named "default".
   private static final int HIVE_DEFAULT_VERSION = 5;
 
@@ -51,30 +50,29 @@ public final class PartitionFolders {
     Map<String, Optional<Object>> values = new LinkedHashMap<>();
     for (int i = 0; i < segments.size(); i++) {
       ColumnPath column = times.get(i) ? null : find(schema, fields.get(i));
-      String text = column == null ? null : text(config, column, segments.get(i));
-      if (column == null || text == null) {
-        continue;
-      }
-      if (!text.equals(PartitionPaths.NULL_VALUE)) {
-        parse(text, column.type())
-            .ifPresent(value -> values.put(column.name(), Optional.of(value)));
-      } else if (column.type() != Primitive.STRING) {
-        // For a string, the same folder holds the empty ones.
-        values.put(column.name(), Optional.empty());
+      if (column != null) {
+        valueOf(config, column, segments.get(i))
+            .ifPresent(value -> values.put(column.name(), value));
       }
     }
     return values;
   }
 
-  /** Whether no value spans folders, so that a folder above the partitions has values too. */
-  public static boolean hasLevelPerField(TableConfig config) {
-    return config.isTrue(TableKeys.ESCAPED_PATHS)
-        && !config.isTrue(SLASHED_DATES)
-        && TimePartitions.stored(config).filter(times -> !times.contains(true)).isPresent();
+  /** The value that one column's part of a path settles, if it does. An empty value is null. */
+  static Optional<Optional<Object>> valueOf(TableConfig config, ColumnPath column, String segment) {
+    String text = text(config, column, segment);
+    if (text == null) {
+      return Optional.empty();
+    }
+    if (!text.equals(PartitionPaths.NULL_VALUE)) {
+      return parse(text, column.type()).map(Optional::of);
+    }
+    // For a string, the same folder holds the empty ones.
+    return column.type() == Primitive.STRING ? Optional.empty() : Optional.of(Optional.empty());
   }
 
   /** Old tables name none, and any may have made their paths. */
-  private static boolean knowsItsGenerator(TableConfig config) {
+  static boolean knowsItsGenerator(TableConfig config) {
     return config.text(TableKeys.KEY_GENERATOR).isPresent()
         || config.text(TableKeys.KEY_GENERATOR_TYPE).isPresent()
         || config.isTrue(TableKeys.DROPS_PARTITION_COLUMNS);
@@ -83,8 +81,7 @@ public final class PartitionFolders {
   /** One segment for each field, or none if slashes within values leave a choice. */
   private static List<String> split(TableConfig config, List<String> fields, String path) {
     List<String> levels = List.of(path.split("/", -1));
-    if (levels.size() == fields.size()
-        || (levels.size() < fields.size() && hasLevelPerField(config))) {
+    if (levels.size() == fields.size()) {
       return levels;
     }
     if (config.isTrue(SLASHED_DATES)
@@ -106,7 +103,7 @@ public final class PartitionFolders {
     return segments;
   }
 
-  private static @Nullable ColumnPath find(Schema schema, String field) {
+  static @Nullable ColumnPath find(Schema schema, String field) {
     try {
       return ColumnPath.resolve(schema, field, "partition");
     } catch (TidemarkException e) {
@@ -115,11 +112,16 @@ public final class PartitionFolders {
     }
   }
 
-  /** The value's text, or null if the segment is not in the style that the table records. */
-  private static @Nullable String text(TableConfig config, ColumnPath column, String segment) {
+  static String withoutLabel(ColumnPath column, String segment) {
     String label = column.name() + "=";
     boolean labelled = segment.regionMatches(/* ignoreCase= */ true, 0, label, 0, label.length());
-    String written = labelled ? segment.substring(label.length()) : segment;
+    return labelled ? segment.substring(label.length()) : segment;
+  }
+
+  /** The value's text, or null if the segment is not in the style that the table records. */
+  static @Nullable String text(TableConfig config, ColumnPath column, String segment) {
+    String written = withoutLabel(column, segment);
+    boolean labelled = written.length() < segment.length();
     String unescaped = PathEscaping.unescape(written);
     if (column.type() != Primitive.STRING) {
       return unescaped;

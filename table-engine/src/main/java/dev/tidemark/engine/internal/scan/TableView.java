@@ -5,7 +5,8 @@ import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.config.MergeSettings;
 import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.filter.Filter;
-import dev.tidemark.engine.internal.keys.PartitionFolders;
+import dev.tidemark.engine.internal.keys.FolderRanges;
+import dev.tidemark.engine.internal.merge.SliceFormat;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.Partitions;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,26 +67,45 @@ public final class TableView {
   /** The slices, once it is certain that none is missing. */
   public synchronized List<FileSlice> slices() {
     if (slices == null) {
-      slices = list(partition -> true);
+      slices = list(partition -> true, () -> table.files().allSlices(resources.workers()));
     }
     return slices;
   }
 
-  private List<FileSlice> list(Predicate<String> partitions) {
+  /** The slices of the partitions that some filters do not rule out. */
+  private List<FileSlice> list(SliceFormat format, List<Filter> filters) {
+    FolderRanges ranges = new FolderRanges(table.config(), table.schema(), filters);
+    Map<String, Boolean> entered = new HashMap<>();
+    Map<String, Boolean> matching = new HashMap<>();
+    Predicate<String> enters = folder -> entered.computeIfAbsent(folder, ranges::mayMatch);
+    return list(
+        partition ->
+            matching.computeIfAbsent(
+                partition,
+                key -> isReached(key, enters) && ScanTask.mayMatch(format, filters, key)),
+        () -> table.files().allSlices(resources.workers(), enters));
+  }
+
+  private static boolean isReached(String folder, Predicate<String> enters) {
+    return folder.isEmpty()
+        || (isReached(folder.substring(0, Math.max(0, folder.lastIndexOf('/'))), enters)
+            && enters.test(folder));
+  }
+
+  private List<FileSlice> list(Predicate<String> partitions, Supplier<List<FileSlice>> search) {
     Optional<Set<FileGroupId>> groups = range == null ? Optional.empty() : range.groups();
     Predicate<FileGroupId> wanted =
         group ->
             (groups.isEmpty() || groups.get().contains(group))
                 && partitions.test(group.partition());
-    Predicate<String> entered =
-        PartitionFolders.hasLevelPerField(table.config()) ? partitions : folder -> true;
+
     List<FileSlice> listed =
         groups.isEmpty()
-            ? table.files().allSlices(resources.workers(), entered)
+            ? search.get()
             : table
                 .files()
                 .slices(
-                    groups.get().stream().map(FileGroupId::partition).toList(),
+                    groups.get().stream().map(FileGroupId::partition).filter(partitions).toList(),
                     resources.workers());
     return inView(
         Completeness.check(
@@ -172,22 +193,16 @@ public final class TableView {
   }
 
   private List<ScanTask> tasks(Schema columns, List<Filter> filters) {
-    Map<String, Boolean> matching = new HashMap<>();
-    List<FileSlice> all =
-        filters.isEmpty()
-            ? slices()
-            : list(
-                partition ->
-                    matching.computeIfAbsent(
-                        partition, key -> ScanTask.mayMatch(table.sliceFormat(), filters, key)));
+    SliceFormat format = table.sliceFormat();
+    List<FileSlice> all = filters.isEmpty() ? slices() : list(format, filters);
     if (all.stream().anyMatch(slice -> !slice.logs().isEmpty())) {
       // Refused before the first row, not part of the way through.
       MergeSettings.of(table.location(), table.config(), "merge the logs of");
     }
     ChangeRange.Commits changes = range == null ? null : range.commits();
     return all.stream()
-        .map(slice -> new ScanTask(table.sliceFormat(), slice, columns, filters, changes))
-        .filter(ScanTask::mayMatch)
+        .map(slice -> new ScanTask(format, slice, columns, filters, changes))
+        .filter(task -> changes == null || task.mayMatch())
         .toList();
   }
 

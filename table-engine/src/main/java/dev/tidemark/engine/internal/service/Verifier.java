@@ -84,9 +84,7 @@ public final class Verifier {
 
   private void checkFiles() {
     SortedMap<String, List<FileEntry>> listings = table.partitions().listAll(resources.workers());
-    List<FileSlice> slices = new ArrayList<>();
-    listings.forEach(
-        (partition, entries) -> slices.addAll(table.files().slices(partition, entries)));
+    List<FileSlice> slices = table.files().slices(listings);
     // A write that began after the listing has none of its files in it.
     Timeline now = table.store().load();
     Completeness.Survey survey = Completeness.survey(table, now, slices);

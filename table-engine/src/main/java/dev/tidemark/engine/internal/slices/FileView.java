@@ -72,15 +72,18 @@ public final class FileView {
 
   /** The current slices of the whole table, by partition. */
   public List<FileSlice> allSlices(Workers workers) {
-    return allSlices(workers, folder -> true);
+    return slices(partitions.listAll(workers));
   }
 
   /** Those that are reached through folders that pass a test. */
   public List<FileSlice> allSlices(Workers workers, Predicate<String> entered) {
+    return slices(partitions.listAll(workers, entered));
+  }
+
+  /** The current slices among the entries of several partitions. */
+  public List<FileSlice> slices(Map<String, List<FileEntry>> listings) {
     List<FileSlice> slices = new ArrayList<>();
-    partitions
-        .listAll(workers, entered)
-        .forEach((partition, files) -> slices.addAll(slices(partition, files)));
+    listings.forEach((partition, files) -> slices.addAll(slices(partition, files)));
     return slices;
   }
 

@@ -10,7 +10,9 @@ import dev.tidemark.engine.internal.storage.FileEntry;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,35 +34,65 @@ public record Partitions(Storage storage, Location table) {
 
   /** Every partition with its entries. As in Hudi, nothing below a partition is searched. */
   public SortedMap<String, List<FileEntry>> listAll(Workers workers) {
-    return listAll(workers, folder -> true);
+    return walk(workers, folder -> true, 0);
   }
 
   /** As {@link #listAll(Workers)}, but it enters only the folders that pass a test. */
   public SortedMap<String, List<FileEntry>> listAll(Workers workers, Predicate<String> entered) {
-    SortedMap<String, List<FileEntry>> found = new TreeMap<>();
-    List<FileEntry> top = list("");
-    if (isPartition(top)) {
-      found.put("", top);
-      return found;
-    }
-    List<String> level = subfolders(top).stream().filter(entered).toList();
-    Function<String, List<FileEntry>> lister = storage.listerBelow(table, level);
+    // Fetching a folder's whole tree would also fetch the subfolders that the test rules out.
+    return walk(workers, entered, storage.concurrency());
+  }
+
+  /** Lists folder by folder until a level has more than {@code few}, and then whole trees. */
+  private SortedMap<String, List<FileEntry>> walk(
+      Workers workers, Predicate<String> entered, int few) {
     Workers listers =
         storage.concurrency() > workers.threads() ? new Workers(storage.concurrency()) : workers;
+    SortedMap<String, List<FileEntry>> found = new TreeMap<>();
+    Map<String, Function<String, List<FileEntry>>> level = Map.of("", this::list);
+    boolean byTrees = false;
     while (!level.isEmpty()) {
-      List<List<FileEntry>> listings = listers.map(level, lister);
-      List<String> below = new ArrayList<>();
-      for (int i = 0; i < level.size(); i++) {
-        String folder = level.get(i);
+      List<Map.Entry<String, Function<String, List<FileEntry>>>> folders =
+          List.copyOf(level.entrySet());
+      List<List<FileEntry>> listings =
+          listers.map(folders, folder -> folder.getValue().apply(folder.getKey()));
+      List<Parent> parents = new ArrayList<>();
+      for (int i = 0; i < folders.size(); i++) {
+        String folder = folders.get(i).getKey();
         if (isPartition(listings.get(i))) {
           found.put(folder, listings.get(i));
         } else {
-          subfolders(listings.get(i)).forEach(name -> below.add(pathOf(folder, name)));
+          List<String> names =
+              subfolders(listings.get(i)).stream()
+                  .filter(name -> entered.test(pathOf(folder, name)))
+                  .toList();
+          parents.add(new Parent(folder, names, folders.get(i).getValue()));
         }
       }
-      level = below.stream().filter(entered).toList();
+      if (!byTrees && parents.stream().mapToInt(parent -> parent.subfolders().size()).sum() > few) {
+        byTrees = true;
+        parents = listers.map(parents, this::withTrees);
+      }
+      level = new HashMap<>();
+      for (Parent parent : parents) {
+        for (String name : parent.subfolders()) {
+          level.put(pathOf(parent.path(), name), parent.lister());
+        }
+      }
     }
     return found;
+  }
+
+  /** {@code lister} takes the path, from the table, of any folder below it. */
+  private record Parent(
+      String path, List<String> subfolders, Function<String, List<FileEntry>> lister) {}
+
+  private Parent withTrees(Parent parent) {
+    Function<String, List<FileEntry>> below =
+        storage.listerBelow(table.resolve(parent.path()), parent.subfolders());
+    int start = pathOf(parent.path(), "").length();
+    return new Parent(
+        parent.path(), parent.subfolders(), path -> below.apply(path.substring(start)));
   }
 
   /** Marks a folder as a partition, unless it is one. */
