@@ -66,7 +66,7 @@ public final class FolderRanges {
     if (column.type() == Primitive.STRING && !escaped) {
       return mayMatchText(field, column, levels, known);
     }
-    Optional<ColumnRange> value = exactly(column, levels.get(0));
+    Optional<ColumnRange> value = PartitionFolders.valueOf(config, column, levels.get(0));
     // What is not the value that we expect may span any number of levels.
     return (value.isEmpty() && !escaped)
         || mayMatch(field + 1, after(levels, 1), with(known, column, value));
@@ -76,7 +76,8 @@ public final class FolderRanges {
       int field, ColumnPath column, List<String> levels, Map<String, ColumnRange> known) {
     boolean last = field + 1 == fields.size();
     for (int end = last ? levels.size() : 1; end <= levels.size(); end++) {
-      Optional<ColumnRange> value = exactly(column, String.join("/", levels.subList(0, end)));
+      Optional<ColumnRange> value =
+          PartitionFolders.valueOf(config, column, String.join("/", levels.subList(0, end)));
       if (mayMatch(field + 1, after(levels, end), with(known, column, value))) {
         return true;
       }
@@ -104,11 +105,6 @@ public final class FolderRanges {
     Optional<ColumnRange> range = period.flatMap(each -> each.values(column.type(), format.unit()));
     return (period.isEmpty() && !escaped)
         || mayMatch(field + 1, after(levels, own), with(known, column, range));
-  }
-
-  private Optional<ColumnRange> exactly(ColumnPath column, String segment) {
-    return PartitionFolders.valueOf(config, column, segment)
-        .map(value -> ColumnRange.exactly(value.orElse(null)));
   }
 
   private boolean accepts(Map<String, ColumnRange> known) {

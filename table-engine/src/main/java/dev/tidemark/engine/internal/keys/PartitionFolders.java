@@ -7,6 +7,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.config.TableConfig;
 import dev.tidemark.engine.internal.config.TableKeys;
 import dev.tidemark.engine.internal.config.TimePartitions;
+import dev.tidemark.engine.internal.filter.ColumnRange;
 import dev.tidemark.engine.internal.schema.ColumnPath;
 import dev.tidemark.engine.internal.storage.PathEscaping;
 import dev.tidemark.engine.internal.vector.Vector;
@@ -52,23 +53,25 @@ public final class PartitionFolders {
       ColumnPath column = times.get(i) ? null : find(schema, fields.get(i));
       if (column != null) {
         valueOf(config, column, segments.get(i))
-            .ifPresent(value -> values.put(column.name(), value));
+            .ifPresent(value -> values.put(column.name(), value.min()));
       }
     }
     return values;
   }
 
-  /** The value that one column's part of a path settles, if it does. An empty value is null. */
-  static Optional<Optional<Object>> valueOf(TableConfig config, ColumnPath column, String segment) {
+  /** The value that one column's part of a path settles, if it does. */
+  static Optional<ColumnRange> valueOf(TableConfig config, ColumnPath column, String segment) {
     String text = text(config, column, segment);
     if (text == null) {
       return Optional.empty();
     }
     if (!text.equals(PartitionPaths.NULL_VALUE)) {
-      return parse(text, column.type()).map(Optional::of);
+      return parse(text, column.type()).map(ColumnRange::exactly);
     }
     // For a string, the same folder holds the empty ones.
-    return column.type() == Primitive.STRING ? Optional.empty() : Optional.of(Optional.empty());
+    return column.type() == Primitive.STRING
+        ? Optional.empty()
+        : Optional.of(ColumnRange.exactly(null));
   }
 
   /** Old tables name none, and any may have made their paths. */
