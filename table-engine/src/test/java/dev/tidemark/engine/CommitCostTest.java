@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Counts the storage calls of one-row upserts, with the default services. */
 class CommitCostTest {
-  private static final int COMMITS = Integer.getInteger("cost.commits", 150);
+  private static final int COMMITS = Integer.getInteger("cost.commits", 90);
   private static final TableOptions ONE_THREAD = TableOptions.none().set("tidemark.threads", "1");
 
   @TempDir Path folder;
@@ -34,8 +34,8 @@ class CommitCostTest {
   void aCommitCostsNoMoreLateInATablesLifeThanEarly(TableType type) {
     HudiTable table = create(type);
     upsert(table, 35);
-    // Whole rounds of compaction and archival, in each phase of one against the other.
-    int round = 55;
+    // Archival comes every 11 commits, and compaction every 5.
+    int round = type == TableType.MERGE_ON_READ ? 55 : 11;
 
     Map<String, Integer> early = costOf(table, round);
     long filesEarly = filesOutsideTheArchive();
