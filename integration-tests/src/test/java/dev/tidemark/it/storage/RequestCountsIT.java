@@ -58,7 +58,7 @@ class RequestCountsIT {
   void aSmallUpsertListsOnlyItsPartition() {
     assertRequests(
         place -> open(place).upsert(Trips.trip(1, "changed", "c1")),
-        "{DELETE=1, GET=7, LIST=6, POST=1, PUT=11}");
+        "{DELETE=1, GET=8, LIST=6, POST=1, PUT=11}");
   }
 
   @Test
@@ -75,8 +75,8 @@ class RequestCountsIT {
       TABLES.forEach(run);
       TABLES.forEach(place -> open(place).upsert(Trips.trip(99, "added", "new")));
 
-      assertRequests(run, "{GET=9, LIST=6}");
-      assertRequests(run, "{GET=7, LIST=4}");
+      assertRequests(run, "{GET=9, LIST=5}");
+      assertRequests(run, "{GET=7, LIST=3}");
     }
   }
 
