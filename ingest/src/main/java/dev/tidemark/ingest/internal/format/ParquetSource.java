@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ParquetSource implements Source {
   // Each part parses the footer again, so they are neither tiny nor countless.
   private static final long MIN_PART_ROWS = 50_000;
-  private static final int MAX_PARTS = 256;
+  private static final int MAX_PARTS = 8 * Runtime.getRuntime().availableProcessors();
 
   private final InputFile file;
 

@@ -59,12 +59,12 @@ public enum Codec {
     return CompressionCodecName.valueOf(name());
   }
 
-  /** Unpacks {@code packed} from {@code offset} to its end, which must give {@code size} bytes. */
-  static byte[] decompress(CompressionCodecName codec, byte[] packed, int offset, int size)
+  /** Unpacks a range of {@code packed} into a new array, which must come to {@code size} bytes. */
+  static byte[] decompress(CompressionCodecName codec, byte[] packed, int offset, int end, int size)
       throws IOException {
-    int length = packed.length - offset;
+    int length = end - offset;
     if (codec == CompressionCodecName.UNCOMPRESSED || size == 0) {
-      return offset == 0 ? packed : Arrays.copyOfRange(packed, offset, packed.length);
+      return Arrays.copyOfRange(packed, offset, end);
     }
     byte[] plain = new byte[size];
     long unpacked =

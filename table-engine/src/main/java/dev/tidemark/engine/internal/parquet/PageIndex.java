@@ -21,16 +21,21 @@ import org.jspecify.annotations.Nullable;
 record PageIndex(@Nullable ColumnIndex bounds, @Nullable OffsetIndex offsets) {
   static PageIndex read(RandomAccessInput file, ColumnChunkMetaData chunk) throws IOException {
     IndexReference bounds = chunk.getColumnIndexReference();
-    IndexReference offsets = chunk.getOffsetIndexReference();
+
     return new PageIndex(
         bounds == null
             ? null
             : ParquetMetadataConverter.fromParquetColumnIndex(
                 chunk.getPrimitiveType(), Util.readColumnIndex(open(file, bounds))),
-        offsets == null
-            ? null
-            : ParquetMetadataConverter.fromParquetOffsetIndex(
-                Util.readOffsetIndex(open(file, offsets))));
+        readOffsets(file, chunk));
+  }
+
+  static @Nullable OffsetIndex readOffsets(RandomAccessInput file, ColumnChunkMetaData chunk)
+      throws IOException {
+    IndexReference place = chunk.getOffsetIndexReference();
+    return place == null
+        ? null
+        : ParquetMetadataConverter.fromParquetOffsetIndex(Util.readOffsetIndex(open(file, place)));
   }
 
   /** The pages of a text column, as rows of its group, that may hold one of some sorted values. */

@@ -25,6 +25,7 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of one column chunk. Only one is in memory, however large the row group is. */
@@ -41,6 +42,9 @@ final class PageStream {
   private final long chunkBytes;
   private final long maxUnpackedBytes;
   private final InputStream in;
+  private final @Nullable OffsetIndex offsets;
+  private byte[] packed = {};
+  private int pagesPassed;
   private @Nullable Vector dictionary;
   private @Nullable PageHeader upcoming;
 
@@ -51,7 +55,14 @@ final class PageStream {
       @Nullable RleDecoder definitions,
       ValueDecoder values) {}
 
-  PageStream(RandomAccessInput file, Node.Leaf leaf, ColumnChunkMetaData chunk) throws IOException {
+  /** With {@code offsets}, skipping a page of a flat column does not even read its header. */
+  PageStream(
+      RandomAccessInput file,
+      Node.Leaf leaf,
+      ColumnChunkMetaData chunk,
+      @Nullable OffsetIndex offsets)
+      throws IOException {
+    this.offsets = offsets;
     this.leaf = leaf;
     column = leaf.column();
     codec = chunk.getCodec();
@@ -81,22 +92,43 @@ final class PageStream {
   Page next() throws IOException {
     PageHeader header = nextDataHeader();
     upcoming = null;
-    byte[] stored = readBody(header);
+    pagesPassed++;
+    readBody(header);
     return header.getType() == PageType.DATA_PAGE
-        ? firstVersionPage(requireNonNull(header.getData_page_header()), unpack(header, stored, 0))
-        : secondVersionPage(header, stored);
+        ? firstVersionPage(requireNonNull(header.getData_page_header()), unpack(header, 0))
+        : secondVersionPage(header, Arrays.copyOf(packed, header.getCompressed_page_size()));
   }
 
   /** Passes over the pages that lie within the next entries, and returns how many those hold. */
   long skipWithin(long entries) throws IOException {
-    long passed = 0;
+    long passed = jumpWithin(entries);
     while (passed < entries && entriesOf(nextDataHeader()) <= entries - passed) {
       PageHeader header = nextDataHeader();
       in.skipNBytes(header.getCompressed_page_size());
-      passed += entriesOf(header);
       upcoming = null;
+      pagesPassed++;
+      passed += entriesOf(header);
+      passed += jumpWithin(entries - passed);
     }
     return passed;
+  }
+
+  /** The same by the offset index, once the stream is between two data pages. */
+  private long jumpWithin(long entries) throws IOException {
+    if (offsets == null
+        || upcoming != null
+        || pagesPassed == 0
+        || pagesPassed >= offsets.getPageCount()) {
+      return 0;
+    }
+    int from = pagesPassed;
+    long first = offsets.getFirstRowIndex(from);
+    while (pagesPassed + 1 < offsets.getPageCount()
+        && offsets.getFirstRowIndex(pagesPassed + 1) - first <= entries) {
+      pagesPassed++;
+    }
+    in.skipNBytes(offsets.getOffset(pagesPassed) - offsets.getOffset(from));
+    return offsets.getFirstRowIndex(pagesPassed) - first;
   }
 
   /** Reads as far as the body of the next data page. */
@@ -115,10 +147,9 @@ final class PageStream {
       switch (requireNonNull(header.getType())) {
         case DATA_PAGE, DATA_PAGE_V2 -> upcoming = header;
         case DICTIONARY_PAGE -> {
+          readBody(header);
           Vector entries = Vector.of(leaf.type(), 0);
-          converting(
-                  new PlainDecoder(
-                      column.getPrimitiveType(), unpack(header, readBody(header), 0), 0))
+          converting(new PlainDecoder(column.getPrimitiveType(), unpack(header, 0), 0))
               .read(entries, requireNonNull(header.getDictionary_page_header()).getNum_values());
           dictionary = entries;
         }
@@ -136,13 +167,16 @@ final class PageStream {
     };
   }
 
-  private byte[] readBody(PageHeader header) throws IOException {
-    byte[] stored = new byte[header.getCompressed_page_size()];
-    if (in.readNBytes(stored, 0, stored.length) < stored.length) {
+  /** Reads a page into the array that all of this chunk's pages pass through. */
+  private void readBody(PageHeader header) throws IOException {
+    int length = header.getCompressed_page_size();
+    if (length > packed.length) {
+      packed = new byte[Math.addExact(length, length / 8)];
+    }
+    if (in.readNBytes(packed, 0, length) < length) {
       throw new EOFException("a page runs past the end of its column");
     }
-    verify(header, stored, 0);
-    return stored;
+    verify(header, packed, 0);
   }
 
   private static void verify(PageHeader header, byte[] bytes, int start) throws IOException {
@@ -155,8 +189,13 @@ final class PageStream {
     }
   }
 
-  private byte[] unpack(PageHeader header, byte[] stored, int offset) throws IOException {
-    return Codec.decompress(codec, stored, offset, header.getUncompressed_page_size() - offset);
+  private byte[] unpack(PageHeader header, int offset) throws IOException {
+    return Codec.decompress(
+        codec,
+        packed,
+        offset,
+        header.getCompressed_page_size(),
+        header.getUncompressed_page_size() - offset);
   }
 
   private Page firstVersionPage(DataPageHeader header, byte[] page) throws IOException {
@@ -184,7 +223,7 @@ final class PageStream {
     Objects.checkFromToIndex(repetitionsEnd, definitionsEnd, stored.length);
     byte[] values =
         header.isIs_compressed()
-            ? unpack(outer, stored, definitionsEnd)
+            ? unpack(outer, definitionsEnd)
             : Arrays.copyOfRange(stored, definitionsEnd, stored.length);
     return new Page(
         header.getNum_values(),

@@ -1,7 +1,5 @@
 package dev.tidemark.engine.internal.parquet;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
@@ -12,16 +10,13 @@ import dev.tidemark.engine.internal.storage.RandomAccessInput;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
-import dev.tidemark.engine.internal.vector.Bytes;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.RowFile;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -30,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file. Every failure names it. */
 public final class ParquetReader implements RowFile {
-  private static final int TAIL_BYTES = 8;
-  private static final String MAGIC = "PAR1";
-  private static final String ENCRYPTED_MAGIC = "PARE";
 
   private final String name;
   private final RandomAccessInput file;
@@ -42,7 +34,7 @@ public final class ParquetReader implements RowFile {
   private ParquetReader(String name, RandomAccessInput file) throws IOException {
     this.name = name;
     this.file = file;
-    footer = readFooter(file);
+    footer = Footers.read(file);
     layout = new FileLayout(footer.getFileMetaData().getSchema());
   }
 
@@ -170,26 +162,6 @@ public final class ParquetReader implements RowFile {
   @Override
   public void close() {
     file.close();
-  }
-
-  private static ParquetMetadata readFooter(RandomAccessInput file) throws IOException {
-    long tailStart = file.length() - TAIL_BYTES;
-    byte[] tail = new byte[TAIL_BYTES];
-    if (tailStart >= 0) {
-      file.readFully(tailStart, tail, 0, TAIL_BYTES);
-    }
-    String magic = new String(tail, Integer.BYTES, MAGIC.length(), ISO_8859_1);
-    if (magic.equals(ENCRYPTED_MAGIC)) {
-      throw TidemarkException.badInput("Encrypted Parquet files are not supported.");
-    }
-    int length = Bytes.littleEndianInt(tail, 0);
-    if (!magic.equals(MAGIC) || length <= 0 || length > tailStart) {
-      throw new IOException("it is cut short, or is not a Parquet file");
-    }
-    byte[] footer = new byte[length];
-    file.readFully(tailStart - length, footer, 0, length);
-    return new ParquetMetadataConverter()
-        .readParquetMetadata(new ByteArrayInputStream(footer), ParquetMetadataConverter.NO_FILTER);
   }
 
   private static TidemarkException unreadable(String name, Exception cause) {

@@ -3,7 +3,6 @@ package dev.tidemark.engine.internal.parquet;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.parallel.Workers;
-import dev.tidemark.engine.internal.schema.MetaColumns;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
@@ -16,12 +15,12 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Writes batches to a new Parquet file. Each batch becomes one page of every column. */
+/** Writes batches to a new Parquet file. Each batch becomes one page of most columns. */
 public final class ParquetWriter implements AutoCloseable {
   private final Location location;
   private final Settings settings;
   private final Workers workers;
-  private final int keyColumn;
+  private final Lookups lookups;
   private final FileLayout layout;
   private final StreamOutputFile output;
   private final ParquetFileWriter file;
@@ -35,12 +34,26 @@ public final class ParquetWriter implements AutoCloseable {
    */
   public record Settings(Codec codec, long rowGroupBytes) implements Serializable {}
 
+  /**
+   * The names of the columns that a search for a key reads, where the file has them.
+   *
+   * @param key of strings that seldom repeat
+   */
+  public record Lookups(String key, String ordering) {
+    public static final Lookups NONE = new Lookups("", "");
+  }
+
   public ParquetWriter(
-      Storage storage, Location location, Schema schema, Settings settings, Workers workers) {
+      Storage storage,
+      Location location,
+      Schema schema,
+      Lookups lookups,
+      Settings settings,
+      Workers workers) {
     this.location = location;
     this.settings = settings;
     this.workers = workers;
-    keyColumn = schema.indexOf(MetaColumns.RECORD_KEY);
+    this.lookups = lookups;
     MessageType message = ParquetSchemas.toMessage("record", schema);
     layout = new FileLayout(message);
     output = new StreamOutputFile(storage.create(location));
@@ -123,7 +136,7 @@ public final class ParquetWriter implements AutoCloseable {
   }
 
   private RowGroupWriter newRowGroup() {
-    return new RowGroupWriter(layout, settings.codec(), keyColumn);
+    return new RowGroupWriter(layout, settings.codec(), lookups);
   }
 
   private void flushRowGroup() {

@@ -34,7 +34,10 @@ final class RowCursor {
     this.wanted = wanted;
     this.ranges = ranges.iterator();
     stored = wanted.names().stream().map(layout::find).toList();
-    reader = new RowGroupReader(file, rowGroup, stored.stream().flatMap(Optional::stream).toList());
+    long rows = ranges.stream().mapToLong(range -> range.to() - range.from()).sum();
+    reader =
+        new RowGroupReader(
+            file, rowGroup, stored.stream().flatMap(Optional::stream).toList(), rows);
   }
 
   @Nullable Batch next() throws IOException {

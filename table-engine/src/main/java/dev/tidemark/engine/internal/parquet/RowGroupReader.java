@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 
 /** Assembles the columns of one row group from the levels and values of their leaves. */
 final class RowGroupReader {
@@ -20,15 +21,20 @@ final class RowGroupReader {
   private final long bytesPerRow;
   private final List<Node> columns;
 
-  RowGroupReader(RandomAccessInput file, BlockMetaData rowGroup, List<Node> columns)
+  RowGroupReader(
+      RandomAccessInput file, BlockMetaData rowGroup, List<Node> columns, long wantedRows)
       throws IOException {
     long bytes = 0;
     for (Node column : columns) {
       for (Node.Leaf leaf : column.leaves()) {
         ColumnChunkMetaData chunk = rowGroup.getColumns().get(leaf.index());
+        // An offset index takes a read of its own, which pays only if many pages are skipped.
+        OffsetIndex offsets =
+            wantedRows < rowGroup.getRowCount() / 2 ? PageIndex.readOffsets(file, chunk) : null;
         leaves.put(
             leaf.index(),
-            new LeafReader(new PageStream(file, leaf, chunk), leaf, chunk.getValueCount()));
+            new LeafReader(
+                new PageStream(file, leaf, chunk, offsets), leaf, chunk.getValueCount()));
         // An entry takes a slot in memory however well it was encoded.
         bytes += chunk.getTotalUncompressedSize() + chunk.getValueCount() * Long.BYTES;
       }

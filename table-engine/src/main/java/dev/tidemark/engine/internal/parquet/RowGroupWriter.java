@@ -16,19 +16,20 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
  * Splits columns into the levels and values of their leaves, and holds the pages of a row group.
  */
 final class RowGroupWriter {
-  // A lookup decodes a whole page for each key, so these are far smaller than other columns'.
-  private static final int KEYS_PER_PAGE = 1024;
+  // A lookup decodes a whole page for each key, so its columns have far smaller ones than others.
+  private static final int LOOKUP_PAGE_ROWS = 1024;
 
   private final FileLayout layout;
   private final int keyColumn;
+  private final int orderingColumn;
   private final List<LeafWriter> leaves = new ArrayList<>();
   private final Chunk[] chunks;
   private long rows;
 
-  /** {@code keyColumn} is the position of the column of strings that rows are found by, or -1. */
-  RowGroupWriter(FileLayout layout, Codec codec, int keyColumn) {
+  RowGroupWriter(FileLayout layout, Codec codec, ParquetWriter.Lookups lookups) {
     this.layout = layout;
-    this.keyColumn = keyColumn;
+    keyColumn = layout.schema().indexOf(lookups.key());
+    orderingColumn = layout.schema().indexOf(lookups.ordering());
     layout.leaves().forEach(leaf -> leaves.add(new LeafWriter(leaf, codec)));
     chunks = leaves.toArray(Chunk[]::new);
   }
@@ -52,7 +53,7 @@ final class RowGroupWriter {
     countRows(batch.size());
   }
 
-  /** Writes one page for each leaf of a column. Different columns may be written at once. */
+  /** Writes the pages of some rows of a column. Different columns may be written at once. */
   void write(int position, Vector values) {
     Node column = layout.columns().get(position);
     if (position == keyColumn) {
@@ -60,11 +61,11 @@ final class RowGroupWriter {
       return;
     }
     if (column instanceof Node.Leaf leaf && (leaf.nullable() || !values.hasNulls())) {
-      leaves.get(leaf.index()).addColumn(values);
-    } else {
-      for (int row = 0; row < values.size(); row++) {
-        add(column, values, row, 0);
-      }
+      writeFlat(position, values, position == orderingColumn ? LOOKUP_PAGE_ROWS : values.size());
+      return;
+    }
+    for (int row = 0; row < values.size(); row++) {
+      add(column, values, row, 0);
     }
     for (Node.Leaf leaf : column.leaves()) {
       leaves.get(leaf.index()).endPage(values.size());
@@ -108,17 +109,22 @@ final class RowGroupWriter {
   }
 
   private void writeKeys(Vector keys, List<Integer> twins) {
-    LeafWriter out = writerOf(keyColumn);
-    out.dropDictionary();
-    for (int from = 0; from < keys.size(); from += KEYS_PER_PAGE) {
-      Vector part = keys.slice(from, Math.min(keys.size(), from + KEYS_PER_PAGE));
-      out.addColumn(part);
-      LeafWriter.Page page = out.endPage(part.size());
-      for (int twin : twins) {
-        writerOf(twin).dropDictionary();
-        writerOf(twin).add(page);
-      }
+    writerOf(keyColumn).dropDictionary();
+    List<LeafWriter.Page> pages = writeFlat(keyColumn, keys, LOOKUP_PAGE_ROWS);
+    for (int twin : twins) {
+      writerOf(twin).dropDictionary();
+      pages.forEach(writerOf(twin)::add);
     }
+  }
+
+  private List<LeafWriter.Page> writeFlat(int column, Vector values, int pageRows) {
+    List<LeafWriter.Page> pages = new ArrayList<>();
+    for (int from = 0; from < values.size(); from += pageRows) {
+      Vector part = values.slice(from, Math.min(values.size(), from + pageRows));
+      writerOf(column).addColumn(part);
+      pages.add(writerOf(column).endPage(part.size()));
+    }
+    return pages;
   }
 
   private LeafWriter writerOf(int flatColumn) {

@@ -28,15 +28,13 @@ final class StoredChunk implements Chunk, RandomAccessInput {
     index = PageIndex.read(file, metadata);
   }
 
-  LeafReader reader() throws IOException {
-    return new LeafReader(new PageStream(this, leaf, metadata), leaf, metadata.getValueCount());
-  }
-
   /**
    * Whether a flat column already holds a patch's values. Only the pages with those are decoded.
    */
   boolean holds(Patch patch, long first) throws IOException {
-    LeafReader reader = reader();
+    LeafReader reader =
+        new LeafReader(
+            new PageStream(this, leaf, metadata, index.offsets()), leaf, metadata.getValueCount());
     Vector stored = Vector.of(leaf.type(), 0);
     long next = first;
     int end = patch.countBefore(first + metadata.getValueCount());

@@ -73,6 +73,8 @@ public final class BaseFileWriter implements AutoCloseable {
             storage,
             context.table().resolve(path()),
             fileSchema,
+            new ParquetWriter.Lookups(
+                MetaColumns.RECORD_KEY, context.format().config().orderingField().orElse("")),
             context.sizing().parquet(),
             workers);
   }

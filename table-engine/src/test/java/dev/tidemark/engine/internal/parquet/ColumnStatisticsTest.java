@@ -49,7 +49,12 @@ class ColumnStatisticsTest {
     ParquetWriter.Settings settings = new ParquetWriter.Settings(Codec.UNCOMPRESSED, 1 << 20);
     try (ParquetWriter writer =
         new ParquetWriter(
-            Storage.of(location), location, batch.schema(), settings, Workers.SEQUENTIAL)) {
+            Storage.of(location),
+            location,
+            batch.schema(),
+            ParquetWriter.Lookups.NONE,
+            settings,
+            Workers.SEQUENTIAL)) {
       writer.write(batch);
       writer.finish(Map.of());
     }
