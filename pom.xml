@@ -41,7 +41,9 @@
     <hadoop.version>3.3.6</hadoop.version>
     <hive.version>4.0.1</hive.version>
     <jackson.version>2.22.4</jackson.version>
+    <kafka.version>4.1.2</kafka.version>
     <parquet.version>1.18.2</parquet.version>
+    <prometheus.version>1.4.3</prometheus.version>
     <slf4j.version>2.0.17</slf4j.version>
 
     <!-- Later releases of these three need a JDK newer than 17. -->

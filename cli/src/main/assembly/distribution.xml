@@ -12,6 +12,8 @@
       <excludes>
         <exclude>org.apache.hadoop:hadoop-client-*</exclude>
         <exclude>org.duckdb:duckdb_jdbc</exclude>
+        <exclude>org.apache.kafka:*</exclude>
+        <exclude>io.prometheus:*</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
@@ -29,6 +31,15 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>org.duckdb:duckdb_jdbc</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/ingest</outputDirectory>
+      <scope>runtime</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.apache.kafka:*</include>
+        <include>io.prometheus:*</include>
       </includes>
     </dependencySet>
   </dependencySets>

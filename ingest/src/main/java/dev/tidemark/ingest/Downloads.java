@@ -4,20 +4,15 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.storage.FileEntry;
 import dev.tidemark.engine.internal.storage.Location;
-import dev.tidemark.engine.internal.storage.RandomAccessInput;
-import dev.tidemark.engine.internal.storage.RangeStream;
 import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.ingest.internal.file.Copies;
 import dev.tidemark.ingest.internal.file.FileListing;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Temporary copies of input that lies on S3 or HDFS. {@link InputFiles} reads a file more than
@@ -26,12 +21,13 @@ import org.jspecify.annotations.Nullable;
 public final class Downloads implements AutoCloseable {
   private final Map<String, String> settings;
   private final Consumer<String> notices;
-  private @Nullable Location copies;
+  private final Copies copies;
 
   /** The settings reach the storage as a table's options do, such as {@code fs.s3a.endpoint}. */
   public Downloads(Map<String, String> settings, Consumer<String> notices) {
     this.settings = Map.copyOf(settings);
     this.notices = notices;
+    copies = new Copies(notices);
   }
 
   /** A local path as it is, or a copy of the file or folder at a URI, under the same names. */
@@ -49,60 +45,32 @@ public final class Downloads implements AutoCloseable {
                     TidemarkException.badInput(
                         "Cannot read %s: there is no such file or folder. Check the path."
                             .formatted(source)));
-    // The whole path is kept, since folders such as city=oslo stand for columns.
-    Location copy = copies().resolve(source.root().replace("://", "/") + source.path());
-    download(storage, new Workers(storage.concurrency()), source, entry, copy);
+    Location copy = copies.placeOf(source);
+    download(storage, new Workers(storage.concurrency()), source, entry);
     notices.accept("Reading %s from a copy in %s.".formatted(source, copy));
     return Path.of(copy.path());
   }
 
   @Override
-  public synchronized void close() {
-    try {
-      if (copies != null) {
-        Storage.of(copies).deleteTree(copies);
-      }
-    } catch (TidemarkException e) {
-      notices.accept(String.valueOf(e.getMessage()));
-    }
+  public void close() {
+    copies.close();
   }
 
-  private synchronized Location copies() {
-    if (copies == null) {
-      try {
-        copies = Location.parse(Files.createTempDirectory("tidemark-input-").toString());
-      } catch (IOException e) {
-        throw TidemarkException.failed("Cannot make a temporary folder for the input", e);
-      }
+  private void download(Storage storage, Workers workers, Location source, FileEntry entry) {
+    if (!entry.isFolder()) {
+      copies.download(storage, source);
+      return;
     }
-    return copies;
-  }
-
-  private static void download(
-      Storage storage, Workers workers, Location source, FileEntry entry, Location copy) {
-    Path target = Path.of(copy.path());
     try {
-      Files.createDirectories(entry.isFolder() ? target : target.resolve("..").normalize());
-      if (!entry.isFolder()) {
-        try (RandomAccessInput file = storage.open(source);
-            InputStream in =
-                new BufferedInputStream(
-                    new RangeStream(file, 0, file.length()), file.preferredReadBytes())) {
-          Files.copy(in, target, StandardCopyOption.REPLACE_EXISTING);
-        }
-        return;
-      }
+      Files.createDirectories(Path.of(copies.placeOf(source).path()));
     } catch (IOException e) {
-      throw TidemarkException.failed("Cannot copy %s to %s".formatted(source, copy), e);
+      throw TidemarkException.failed("Cannot make a folder for the copy of " + source, e);
     }
     List<FileEntry> all = storage.list(source);
     FileListing.refuseTable(source, name -> all.stream().anyMatch(e -> e.name().equals(name)));
     List<FileEntry> wanted = all.stream().filter(e -> !FileListing.isHidden(e.name())).toList();
     workers.forEach(
         wanted.size(),
-        i -> {
-          String name = wanted.get(i).name();
-          download(storage, workers, source.resolve(name), wanted.get(i), copy.resolve(name));
-        });
+        i -> download(storage, workers, source.resolve(wanted.get(i).name()), wanted.get(i)));
   }
 }

@@ -122,7 +122,7 @@ public final class InputOptions {
 
   Settings settings() {
     Conventions conventions = new Conventions(dateOrder, decimalMark, zone, nullTexts);
-    return new Settings(format, separator, encoding, headerLine, pieceBytes, conventions);
+    return new Settings(format, separator, encoding, headerLine, pieceBytes, conventions, null);
   }
 
   private InputOptions with(Consumer<InputOptions> change) {

@@ -8,6 +8,7 @@ final class Commands {
   private static final List<Class<? extends Subcommand>> ALL =
       List.of(
           WriteCommand.class,
+          IngestCommand.class,
           DropPartitionCommand.class,
           ReadCommand.class,
           SqlCommand.class,

@@ -42,6 +42,10 @@ final class TableChange {
     return destination;
   }
 
+  Optional<CatalogSync> sync() {
+    return Optional.ofNullable(sync);
+  }
+
   int preview(HudiTable table, Function<HudiTable, Outcome> work) {
     checkNames(table);
     Outcome outcome = work.apply(table);

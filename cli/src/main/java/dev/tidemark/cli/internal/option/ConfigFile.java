@@ -33,6 +33,11 @@ final class ConfigFile {
   }
 
   static Map<String, String> read(Path file) {
+    return read(file, "--config");
+  }
+
+  /** {@code flag} is the one that named the file. */
+  static Map<String, String> read(Path file, String flag) {
     Properties properties = new Properties();
     try (Reader text =
         new InputStreamReader(
@@ -40,11 +45,11 @@ final class ConfigFile {
             UTF_8.newDecoder())) {
       properties.load(text);
     } catch (NoSuchFileException e) {
-      throw unreadable(file, "it does not exist", e);
+      throw unreadable(file, flag, "it does not exist", e);
     } catch (CharacterCodingException e) {
-      throw unreadable(file, "it is not UTF-8 text", e);
+      throw unreadable(file, flag, "it is not UTF-8 text", e);
     } catch (IOException | IllegalArgumentException e) {
-      throw unreadable(file, e.toString(), e);
+      throw unreadable(file, flag, e.toString(), e);
     }
     Map<String, String> values = new TreeMap<>();
     properties.forEach((key, value) -> values.put(key.toString(), value.toString().strip()));
@@ -57,11 +62,11 @@ final class ConfigFile {
         .map(Path::of);
   }
 
-  private static TidemarkException unreadable(Path file, String why, Exception cause) {
+  private static TidemarkException unreadable(Path file, String flag, String why, Exception cause) {
     return new TidemarkException(
         Fault.BAD_INPUT,
-        "Cannot read the configuration file %s: %s. Repair it, or name another with --config."
-            .formatted(file, why),
+        "Cannot read the configuration file %s: %s. Repair it, or name another with %s."
+            .formatted(file, why, flag),
         cause);
   }
 }

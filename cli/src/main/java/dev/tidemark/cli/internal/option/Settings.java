@@ -102,6 +102,15 @@ public final class Settings {
         : Optional.empty();
   }
 
+  /**
+   * Whether they say who compacts. Turning inline compaction off does not, as in Hudi's streamer.
+   */
+  public boolean choosesCompactionMode() {
+    return Boolean.parseBoolean(values.get("hoodie.compact.inline"))
+        || values.containsKey("hoodie.compact.schedule.inline")
+        || "false".equalsIgnoreCase(values.get("hoodie.datasource.compaction.async.enable"));
+  }
+
   public Optional<Operation> operation() {
     try {
       return Optional.ofNullable(values.get(OPERATION)).map(new Choices.Operations()::convert);

@@ -59,8 +59,12 @@ public final class TableFlags {
       description = "An Avro schema, instead of inferred types. Later, it evolves the table.")
   @Nullable Path schemaFile;
 
+  public Optional<Path> schemaFile() {
+    return Optional.ofNullable(schemaFile);
+  }
+
   public Optional<Schema> schema() {
-    return Optional.ofNullable(schemaFile).map(SchemaFiles::read);
+    return schemaFile().map(SchemaFiles::read);
   }
 
   public TableOptions applyTo(TableOptions configured, Schema schema) {

@@ -33,6 +33,17 @@ public final class BatchBuilder {
     return rows.size() >= Batch.TARGET_ROWS || rows.byteSize() >= Batch.TARGET_BYTES;
   }
 
+  /** As {@link #take}, after a row has failed halfway. */
+  public Batch takeWholeRows() {
+    List<Vector> columns = Batch.newVectors(schema, rows.size());
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).appendRange(rows.child(i), 0, rows.size());
+    }
+    Batch whole = new Batch(schema, columns, rows.size());
+    rows = (StructVector) converter.start(0);
+    return whole;
+  }
+
   /** The rows since the last batch. */
   public Batch take() {
     StructVector taken = rows;

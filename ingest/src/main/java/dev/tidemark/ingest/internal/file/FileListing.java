@@ -38,7 +38,7 @@ public final class FileListing {
   }
 
   /** A shell pattern such as {@code city=*}{@code /*.parquet} must not lose the column either. */
-  private static List<FolderValue> valuesOnTheWay(Path folder) {
+  public static List<FolderValue> valuesOnTheWay(Path folder) {
     List<FolderValue> values = new ArrayList<>();
     for (int i = folder.getNameCount() - 1; i >= 0; i--) {
       Optional<FolderValue> value = FolderValue.parse(folder.getName(i).toString(), false);

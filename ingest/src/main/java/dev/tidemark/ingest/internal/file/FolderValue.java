@@ -16,7 +16,7 @@ public record FolderValue(String column, @Nullable String value, boolean inside)
   // Hive's and Spark's spelling, and DuckDB's.
   private static final Set<String> NULLS = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
 
-  static Optional<FolderValue> parse(String folder, boolean inside) {
+  public static Optional<FolderValue> parse(String folder, boolean inside) {
     int equals = folder.indexOf('=');
     if (equals <= 0) {
       return Optional.empty();

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** One file of the input, and the columns that its folders add. */
-public record InputFile(Path path, long size, List<FolderValue> folderValues) {
+public record InputFile(Path path, long size, List<FolderValue> folderValues, String name) {
 
   public static InputFile of(Path path, List<FolderValue> folderValues) {
     try {
@@ -23,7 +23,7 @@ public record InputFile(Path path, long size, List<FolderValue> folderValues) {
             "%s is not a regular file. Input may be read twice, so save it to a file first."
                 .formatted(path));
       }
-      return new InputFile(path, attributes.size(), folderValues);
+      return new InputFile(path, attributes.size(), folderValues, path.toString());
     } catch (IOException e) {
       throw unreadable(path.toString(), e);
     }
@@ -43,8 +43,9 @@ public record InputFile(Path path, long size, List<FolderValue> folderValues) {
     return new TidemarkException(Fault.BAD_INPUT, "Cannot read " + name + ": " + why, cause);
   }
 
-  public String name() {
-    return path.toString();
+  /** The same file, which messages call by the name of its original. */
+  public InputFile named(String original) {
+    return new InputFile(path, size, folderValues, original);
   }
 
   /** In lower case, without the dot and before any .gz; empty if there is none. */

@@ -8,6 +8,8 @@ import dev.tidemark.ingest.internal.value.Limits;
 import dev.tidemark.ingest.internal.value.Text;
 import java.io.Reader;
 import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The cells of the CSV record that was read last, held without making strings of them. */
 final class Cells extends CsvCallbackHandler<Cells> {
@@ -46,6 +48,17 @@ final class Cells extends CsvCallbackHandler<Cells> {
   Text text(int cell) {
     view.set(chars, cell == 0 ? 0 : ends[cell - 1], ends[cell], Text.Origin.CELL);
     return quoted[cell] ? view : view.trim();
+  }
+
+  /** The record as a line of CSV. */
+  String join(char separator) {
+    return IntStream.range(0, count)
+        .mapToObj(
+            cell ->
+                quoted[cell]
+                    ? '"' + text(cell).toString().replace("\"", "\"\"") + '"'
+                    : text(cell).toString())
+        .collect(Collectors.joining(String.valueOf(separator)));
   }
 
   boolean isBlankFrom(int first) {

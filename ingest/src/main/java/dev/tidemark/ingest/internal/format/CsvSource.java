@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -76,14 +77,16 @@ final class CsvSource extends TextSource {
     private final Cells cells = new Cells();
     private @Nullable Iterator<Cells> records;
     private boolean endsInTotal;
+    private boolean hasWholeRow;
 
     CsvRecords(CsvLayout layout, Piece piece, LongSupplier rowsBefore) {
-      super(CsvSource.this.file, settings.encoding(), piece, rowsBefore);
+      super(CsvSource.this.file, settings, piece, rowsBefore);
       this.layout = layout;
     }
 
     @Override
     boolean parse(RecordSink sink) throws IOException {
+      hasWholeRow = false;
       if (!advance()) {
         if (endsInTotal && piece.to() == file.size()) {
           notices.give(
@@ -92,6 +95,7 @@ final class CsvSource extends TextSource {
         }
         return false;
       }
+      hasWholeRow = true;
       line = cells.line();
       List<String> names = layout.names();
       if (cells.count() < names.size() || !cells.isBlankFrom(names.size())) {
@@ -107,6 +111,11 @@ final class CsvSource extends TextSource {
       }
       sink.endRecord();
       return true;
+    }
+
+    @Override
+    Optional<String> failedRow() {
+      return hasWholeRow ? Optional.of(cells.join(layout.separator())) : Optional.empty();
     }
 
     private void feed(int cell, ValueSink sink) {

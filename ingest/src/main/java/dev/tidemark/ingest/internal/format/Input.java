@@ -3,21 +3,24 @@ package dev.tidemark.ingest.internal.format;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.ingest.internal.file.InputFile;
 import dev.tidemark.ingest.internal.infer.Survey;
 import dev.tidemark.ingest.internal.value.Misfit;
+import dev.tidemark.ingest.internal.value.Names;
 import dev.tidemark.ingest.internal.value.Notices;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** All the files of one write. */
+/** All the files or messages of one write. */
 public final class Input {
   // Bounds the surveys that wait in memory to be merged.
   private static final int FILES_PER_ROUND = 64;
 
-  private record Entry(InputFile file, Source source) {}
+  private record Entry(String name, Source source) {}
 
   /** A schema, and the survey that gave it, which reading as that schema need not repeat. */
   private record Surveyed(Schema schema, Survey survey) {}
@@ -35,9 +38,36 @@ public final class Input {
       if (file.size() == 0) {
         notices.give(file.name() + " is empty.");
       } else {
-        entries.add(new Entry(file, new FolderColumns(source(file), file, notices)));
+        entries.add(new Entry(file.name(), new FolderColumns(source(file), file, notices)));
       }
     }
+  }
+
+  /** Each run of messages with one schema stands for a file. */
+  public static Input ofMessages(
+      String name, List<Message> messages, Settings settings, Notices notices) {
+    Input input = new Input(List.of(), settings, notices);
+    for (int from = 0, to = 0; from < messages.size(); from = to) {
+      org.apache.avro.Schema avro = messages.get(from).avro;
+      while (to < messages.size()
+          && to - from < Batch.TARGET_ROWS
+          && Objects.equals(messages.get(to).avro, avro)) {
+        to++;
+      }
+      List<Message> run = messages.subList(from, to);
+      input.entries.add(
+          new Entry(
+              name,
+              avro == null ? new JsonMessages(name, run) : new AvroMessages(name, run, avro)));
+    }
+    return input;
+  }
+
+  /** Whether the survey for the latest schema met {@code _hoodie_is_deleted}. */
+  public boolean marksDeletes() {
+    Surveyed surveyed = latest;
+    return surveyed != null
+        && surveyed.survey().names().stream().map(Names::key).anyMatch(Names.DELETE_MARKER::equals);
   }
 
   public Schema inferSchema() {
@@ -89,7 +119,7 @@ public final class Input {
         try {
           all.addAll(surveys.get(i));
         } catch (Misfit misfit) {
-          throw misfit.at(round.get(i).file().name());
+          throw misfit.at(round.get(i).name());
         }
       }
     }
@@ -100,7 +130,7 @@ public final class Input {
     try {
       entry.source().survey(survey, workers);
     } catch (Misfit misfit) {
-      throw misfit.at(entry.file().name());
+      throw misfit.at(entry.name());
     }
     return survey;
   }

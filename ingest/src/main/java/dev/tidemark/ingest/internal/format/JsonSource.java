@@ -15,7 +15,6 @@ import dev.tidemark.ingest.internal.value.Limits;
 import dev.tidemark.ingest.internal.value.Misfit;
 import dev.tidemark.ingest.internal.value.RecordSink;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -48,15 +47,57 @@ final class JsonSource extends TextSource {
 
   @Override
   Records open(Piece piece, LongSupplier rowsBefore) {
-    return new JsonRecords(file, settings.encoding(), piece, rowsBefore);
+    return settings.rejects() != null && JsonLines.suits(file, settings)
+        ? new JsonLines(file, settings, piece, rowsBefore)
+        : new JsonRecords(file, settings, piece, rowsBefore);
+  }
+
+  /** Hands over a text that must be exactly one object, and closes its parser. */
+  static void feedOne(JsonParser parser, RecordSink sink) throws IOException {
+    try (parser) {
+      if (parser.nextToken() == null) {
+        throw new Misfit("a row must be a JSON object, but this one is empty.");
+      }
+      feed(parser, sink);
+      if (parser.nextToken() != null) {
+        throw new Misfit("more follows the JSON object.");
+      }
+    } catch (JsonProcessingException e) {
+      throw malformed(e);
+    }
+  }
+
+  private static void feed(JsonParser parser, RecordSink sink) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token != JsonToken.START_OBJECT) {
+      String found = token.isStructStart() ? "an array" : Misfit.quote(parser.getText());
+      throw new Misfit("a row must be a JSON object, not %s.".formatted(found));
+    }
+    sink.acceptObject(parser);
+  }
+
+  private static Misfit malformed(JsonProcessingException cause) {
+    if (cause instanceof JsonEOFException) {
+      return new Misfit("the JSON ends too soon. Check whether the file is complete.");
+    }
+    String why = String.valueOf(cause.getOriginalMessage());
+    if (cause instanceof StreamConstraintsException && why.contains("nesting")) {
+      return Limits.tooDeep();
+    }
+    // The rest of Jackson's message is about its own settings.
+    return new Misfit(
+        "the JSON is malformed: %s."
+            .formatted(
+                why.replaceFirst(
+                    "(?s)( \\(not recognized|, from `|: enable `| \\(for \\w+ starting).*", "")));
   }
 
   private static final class JsonRecords extends Records {
     private @Nullable JsonParser opened;
     private boolean inArray;
 
-    JsonRecords(InputFile file, Charset encoding, Piece piece, LongSupplier rowsBefore) {
-      super(file, encoding, piece, rowsBefore);
+    JsonRecords(InputFile file, Settings settings, Piece piece, LongSupplier rowsBefore) {
+      super(file, settings, piece, rowsBefore);
     }
 
     @Override
@@ -71,11 +112,7 @@ final class JsonSource extends TextSource {
           return false;
         }
         line = parser.currentTokenLocation().getLineNr();
-        if (token != JsonToken.START_OBJECT) {
-          String found = token.isStructStart() ? "an array" : Misfit.quote(parser.getText());
-          throw new Misfit("a row must be a JSON object, not %s.".formatted(found));
-        }
-        sink.acceptObject(parser);
+        feed(parser, sink);
         return true;
       } catch (JsonProcessingException e) {
         line = parser.currentLocation().getLineNr();
@@ -90,22 +127,6 @@ final class JsonSource extends TextSource {
         token = parser.nextToken();
       }
       return token;
-    }
-
-    private static Misfit malformed(JsonProcessingException cause) {
-      if (cause instanceof JsonEOFException) {
-        return new Misfit("the JSON ends too soon. Check whether the file is complete.");
-      }
-      String why = String.valueOf(cause.getOriginalMessage());
-      if (cause instanceof StreamConstraintsException && why.contains("nesting")) {
-        return Limits.tooDeep();
-      }
-      // The rest of Jackson's message is about its own settings.
-      return new Misfit(
-          "the JSON is malformed: %s."
-              .formatted(
-                  why.replaceFirst(
-                      "(?s)( \\(not recognized|, from `|: enable `| \\(for \\w+ starting).*", "")));
     }
   }
 }

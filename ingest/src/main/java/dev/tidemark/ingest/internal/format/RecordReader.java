@@ -24,7 +24,17 @@ final class RecordReader implements Source.Reader {
   public @Nullable Batch next() {
     firstRow = records.row + 1;
     while (!ended && !builder.isFull()) {
-      ended = !records.next(builder.sink());
+      try {
+        ended = !records.next(builder.sink());
+      } catch (BadRow bad) {
+        bad.setAside();
+        Batch before = builder.takeWholeRows();
+        if (before.size() > 0) {
+          return before;
+        }
+        firstRow = records.row + 1;
+        continue;
+      }
       if (!ended) {
         lines[builder.size() - 1] = records.line;
       }

@@ -7,9 +7,11 @@ import dev.tidemark.ingest.internal.file.RowText;
 import dev.tidemark.ingest.internal.value.Misfit;
 import dev.tidemark.ingest.internal.value.Place;
 import dev.tidemark.ingest.internal.value.RecordSink;
+import dev.tidemark.ingest.internal.value.Rejects;
 import java.io.IOException;
-import java.nio.charset.Charset;
+import java.util.Optional;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a piece of a text file, one at a time. Every failure says where it was. */
 abstract class Records implements AutoCloseable {
@@ -17,6 +19,7 @@ abstract class Records implements AutoCloseable {
   final Piece piece;
   final RowText text;
   private final LongSupplier rowsBefore;
+  private final @Nullable Rejects rejects;
 
   /** The line of the piece on which the current row starts. */
   long line;
@@ -24,12 +27,13 @@ abstract class Records implements AutoCloseable {
   /** The number of the current row within the piece, from 1. */
   long row;
 
-  Records(InputFile file, Charset encoding, Piece piece, LongSupplier rowsBefore) {
+  Records(InputFile file, Settings settings, Piece piece, LongSupplier rowsBefore) {
     this.piece = piece;
     this.rowsBefore = rowsBefore;
     this.file = file;
+    rejects = settings.rejects();
     try {
-      text = RowText.open(file, encoding, piece);
+      text = RowText.open(file, settings.encoding(), piece);
     } catch (IOException e) {
       throw InputFile.unreadable(file.name(), e);
     }
@@ -38,13 +42,22 @@ abstract class Records implements AutoCloseable {
   /** Hands the next row to the sink, or returns false after the last. */
   abstract boolean parse(RecordSink sink) throws IOException;
 
+  /** The text of the row that {@link #parse} failed on, if the next row can still be found. */
+  Optional<String> failedRow() {
+    return Optional.empty();
+  }
+
   final boolean next(RecordSink sink) {
     try {
       row++;
       text.startRow();
       return parse(sink);
     } catch (Misfit misfit) {
-      throw misfit.at(place().describe());
+      TidemarkException failure = misfit.at(place().describe());
+      Optional<String> failed = failedRow();
+      throw rejects == null || failed.isEmpty()
+          ? failure
+          : new BadRow(failure, failed.get(), rejects);
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -52,11 +65,15 @@ abstract class Records implements AutoCloseable {
 
   /** Hands all rows to the sink, and counts them. */
   final long feedAll(RecordSink sink) {
-    long count = 0;
-    while (next(sink)) {
-      count++;
+    for (long count = 0; ; count++) {
+      try {
+        if (!next(sink)) {
+          return count;
+        }
+      } catch (BadRow skipped) {
+        // It is set aside when the rows are converted.
+      }
     }
-    return count;
   }
 
   final Place place() {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A text file, whose pieces are surveyed and read in parallel. */
 abstract class TextSource implements Source {
-  private static final RecordSink DISCARDED =
+  static final RecordSink DISCARDED =
       new RecordSink() {
         private final ValueSink ignoring = new ValueSink.Ignoring();
 

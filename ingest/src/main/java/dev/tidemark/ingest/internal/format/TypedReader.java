@@ -20,6 +20,11 @@ final class TypedReader implements Source.Reader {
     Schema schema();
 
     double progress();
+
+    /** Where a row is, by its number from 1. */
+    default String position(long row) {
+      return "row " + row;
+    }
   }
 
   private final String name;
@@ -82,7 +87,7 @@ final class TypedReader implements Source.Reader {
 
   @Override
   public String position(int row) {
-    return "row " + (firstRow + row);
+    return stored.position(firstRow + row);
   }
 
   @Override

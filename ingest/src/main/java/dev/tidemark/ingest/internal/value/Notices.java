@@ -6,6 +6,9 @@ import java.util.function.Consumer;
 
 /** Tells the user each thing once, from one thread at a time. */
 public final class Notices {
+  // An ingestion may run for years, and give notices about each file.
+  private static final int MAX_REMEMBERED = 10_000;
+
   private final Consumer<String> listener;
   private final Set<String> given = new HashSet<>();
 
@@ -13,7 +16,15 @@ public final class Notices {
     this.listener = listener;
   }
 
+  /** For a trial, whose notices would only be given again. */
+  public static Notices unheard() {
+    return new Notices(notice -> {});
+  }
+
   public synchronized void give(String notice) {
+    if (given.size() == MAX_REMEMBERED) {
+      given.clear();
+    }
     if (given.add(notice)) {
       listener.accept(notice);
     }

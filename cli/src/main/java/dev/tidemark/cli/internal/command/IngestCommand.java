@@ -1,0 +1,216 @@
+package dev.tidemark.cli.internal.command;
+
+import dev.tidemark.cli.internal.option.Amounts;
+import dev.tidemark.cli.internal.option.CatalogFlags;
+import dev.tidemark.cli.internal.option.Choices;
+import dev.tidemark.cli.internal.option.Destination;
+import dev.tidemark.cli.internal.option.InputFlags;
+import dev.tidemark.cli.internal.option.KafkaFlags;
+import dev.tidemark.cli.internal.option.TableFlags;
+import dev.tidemark.cli.internal.report.Members;
+import dev.tidemark.cli.internal.terminal.Words;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.model.Commit;
+import dev.tidemark.engine.model.Operation;
+import dev.tidemark.ingest.Ingestion;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "ingest",
+    description = {
+      "Take what is new in a folder, a Kafka topic or another table, exactly once.",
+      "Each commit holds the checkpoint that the next batch starts from, and is synced to each catalog."
+    },
+    footer = {
+      "  tidemark ingest trips --from incoming/ --key trip_id --ordering updated_at",
+      "  tidemark ingest trips --from kafka://localhost:9092/trips --continuous --catalog glue://",
+      "  tidemark ingest fares --from incoming/ --transform 'SELECT trip_id, fare FROM source'",
+      "  tidemark ingest trips --show-checkpoint"
+    })
+final class IngestCommand extends Subcommand {
+  private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(5);
+
+  @Parameters(index = "0", paramLabel = "PATH", description = PATH_HELP)
+  String path = "";
+
+  @Option(
+      names = "--from",
+      paramLabel = "SOURCE",
+      description = "A folder of files, or kafka://HOST:PORT/TOPIC.")
+  @Nullable String source;
+
+  @Option(
+      names = "--op",
+      paramLabel = "OPERATION",
+      converter = Choices.Operations.class,
+      description = "upsert (the default), insert or bulk-insert.")
+  @Nullable Operation operation;
+
+  @Option(
+      names = "--transform",
+      paramLabel = "SQL",
+      description = "A query over each batch, which is named source.")
+  @Nullable String transform;
+
+  @Option(
+      names = "--source-schema",
+      paramLabel = "FILE.avsc",
+      description = "An Avro schema of the source's records, instead of inferred types.")
+  @Nullable Path sourceSchema;
+
+  @Option(
+      names = "--continuous",
+      description = "Go on until a signal, instead of ending after one batch.")
+  boolean continuous;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "TIME",
+      converter = Amounts.Time.class,
+      description = "Between batches while no input is waiting, such as 200ms or 5m. Default: 5s.")
+  @Nullable Duration interval;
+
+  @Option(
+      names = "--max-batch-size",
+      paramLabel = "SIZE",
+      converter = Amounts.Size.class,
+      description =
+          "Of a batch's input, such as 64MB. Default: 256MB if continuous, or else no limit.")
+  @Nullable Long maxBatchBytes;
+
+  @Option(
+      names = "--min-file-age",
+      paramLabel = "TIME",
+      converter = Amounts.Time.class,
+      description =
+          "Wait this long after a file's last change. Default: 1s if continuous, or else 0.")
+  @Nullable Duration minFileAge;
+
+  @Option(
+      names = "--dead-letters",
+      paramLabel = "FOLDER",
+      description = "Put bad records here, instead of stopping.")
+  @Nullable String deadLetters;
+
+  @Option(
+      names = "--metrics-port",
+      paramLabel = "PORT",
+      description = "Serve Prometheus metrics on loopback.")
+  @Nullable Integer metricsPort;
+
+  @Option(
+      names = "--start-at",
+      paramLabel = "CHECKPOINT",
+      description = "Where to begin if the table has no checkpoint, or what to reset it to.")
+  @Nullable String startAt;
+
+  @Option(names = "--show-checkpoint", description = "Print the table's checkpoint, and end.")
+  boolean showsCheckpoint;
+
+  @Option(
+      names = "--reset-checkpoint",
+      description = "Set it to --start-at or to the source's beginning, and end.")
+  boolean resetsCheckpoint;
+
+  @ArgGroup(validate = false, heading = "%nKafka:%n")
+  KafkaFlags kafkaFlags = new KafkaFlags();
+
+  @ArgGroup(validate = false, heading = "%nFirst write (may be repeated later, but not changed):%n")
+  TableFlags tableFlags = new TableFlags();
+
+  @ArgGroup(validate = false, heading = "%nCatalogs:%n")
+  CatalogFlags catalogFlags = new CatalogFlags();
+
+  @ArgGroup(validate = false, heading = "%nInput (found from the files, where they settle it):%n")
+  InputFlags inputFlags = new InputFlags();
+
+  @Override
+  int run(Session session) {
+    if (showsCheckpoint && resetsCheckpoint) {
+      throw TidemarkException.badInput("Pass --show-checkpoint or --reset-checkpoint, not both.");
+    }
+    if (interval != null && !continuous) {
+      throw TidemarkException.badInput("--interval needs --continuous.");
+    }
+    TableChange change = new TableChange(session, catalogFlags);
+    Ingestion ingestion = configure(session, change.destination());
+    if (showsCheckpoint) {
+      return show(session, ingestion.checkpoint());
+    }
+    if (resetsCheckpoint) {
+      return reset(session, ingestion);
+    }
+    if (source == null) {
+      throw TidemarkException.badInput(
+          "Name a source, as in --from incoming/ or --from kafka://localhost:9092/trips.");
+    }
+    return new IngestRun(session, ingestion, change.sync())
+        .run(
+            source,
+            continuous
+                ? Optional.of(Objects.requireNonNullElse(interval, DEFAULT_INTERVAL))
+                : Optional.empty());
+  }
+
+  private Ingestion configure(Session session, Destination destination) {
+    Ingestion ingestion =
+        Ingestion.into(path, session.settings().accessOptions())
+            .tableOptions(
+                columns ->
+                    destination.nameNewTable(tableFlags.applyTo(session.tableOptions(), columns)))
+            .storage(session.settings().syncOptions())
+            .input(inputFlags.toOptions())
+            .onMessages(session.terminal()::note, session.terminal()::warn);
+    Optional.ofNullable(operation)
+        .or(session.settings()::operation)
+        .ifPresent(ingestion::operation);
+    tableFlags.schemaFile().ifPresent(ingestion::schema);
+    Optional.ofNullable(sourceSchema).ifPresent(ingestion::sourceSchema);
+    Optional.ofNullable(transform).ifPresent(ingestion::transform);
+    Optional.ofNullable(maxBatchBytes).ifPresent(ingestion::maxBatchBytes);
+    Optional.ofNullable(minFileAge).ifPresent(ingestion::minFileAge);
+    Optional.ofNullable(deadLetters).ifPresent(ingestion::deadLetters);
+    Optional.ofNullable(metricsPort).ifPresent(ingestion::metricsPort);
+    Optional.ofNullable(startAt).ifPresent(ingestion::startAt);
+    kafkaFlags.applyTo(ingestion);
+    return session.settings().choosesCompactionMode()
+        ? ingestion.withoutBackgroundCompaction()
+        : ingestion;
+  }
+
+  private static int show(Session session, Optional<String> checkpoint) {
+    session.printText(checkpoint.map(position -> Words.printable(position) + "\n").orElse(""));
+    session.printJson(Map.of("checkpoint", checkpoint));
+    if (checkpoint.isEmpty()) {
+      session.terminal().note("The table has no checkpoint.");
+    }
+    return ExitCode.DONE;
+  }
+
+  private int reset(Session session, Ingestion ingestion) {
+    Optional<String> before = ingestion.checkpoint();
+    Commit commit = ingestion.resetCheckpoint();
+    session.markCommitted();
+    session.printText(
+        "Commit %s reset the checkpoint%s. The next run begins at %s.\n"
+            .formatted(
+                commit.instant(),
+                before.map(position -> ", which was " + Words.printable(position)).orElse(""),
+                startAt == null ? "the source's beginning" : Words.printable(startAt)));
+    session.printJson(
+        Members.of("instant", commit.instant())
+            .and("previous", before)
+            .and("checkpoint", Optional.ofNullable(startAt))
+            .toMap());
+    return ExitCode.DONE;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tidemark.cli.internal.command;
+
+import dev.tidemark.cli.internal.report.BatchLine;
+import dev.tidemark.cli.internal.report.Members;
+import dev.tidemark.cli.internal.rows.JsonValues;
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.ingest.Ingestion;
+import dev.tidemark.ingest.model.IngestedBatch;
+import dev.tidemark.sync.CatalogSync;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** Prints an ingestion's batches until it ends, or a signal stops it. */
+final class IngestRun {
+  private static final int PATIENCE_SECONDS = 60;
+
+  private final Session session;
+  private final Ingestion ingestion;
+  private final String location;
+  private final Optional<CatalogSync> sync;
+  private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+  private volatile boolean committed;
+
+  IngestRun(Session session, Ingestion ingestion, Optional<CatalogSync> sync) {
+    this.session = session;
+    this.ingestion = ingestion;
+    location = ingestion.location();
+    this.sync = sync;
+  }
+
+  int run(String source, Optional<Duration> interval) {
+    sync.ifPresent(
+        catalogs -> ingestion.sync(table -> sync(catalogs, table), catalogs::entryNames));
+    ingestion.onBatch(this::print);
+    Thread onSignal = new Thread(this::stop, "stop-ingest");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    int code = ExitCode.FAILED;
+    try {
+      ingest(source, interval);
+      code = ExitCode.DONE;
+    } catch (RuntimeException | Error e) {
+      code = session.report(e);
+    } finally {
+      exitCode.complete(code);
+      try {
+        Runtime.getRuntime().removeShutdownHook(onSignal);
+      } catch (IllegalStateException shuttingDown) {
+        // The hook is running, and ends the process.
+      }
+    }
+    return code;
+  }
+
+  private void ingest(String source, Optional<Duration> interval) {
+    try (CatalogSync closing = sync.orElse(null)) {
+      if (interval.isPresent()) {
+        session.terminal().note("Ingesting. Stop with Ctrl-C.");
+        ingestion.runContinuously(source, interval.get());
+        session.terminal().note("Stopped ingesting.");
+        return;
+      }
+      ingestion.runOnce(source);
+    }
+    if (!committed) {
+      print("Nothing is new.\n", Members.of("location", location).and("committed", false).toMap());
+    }
+  }
+
+  private static void sync(CatalogSync catalogs, HudiTable table) {
+    List<TidemarkException> failures = Syncs.failures(catalogs.run(table));
+    if (!failures.isEmpty()) {
+      throw new TidemarkException(
+          Fault.FAILED,
+          failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")),
+          failures.get(0));
+    }
+  }
+
+  private void print(IngestedBatch batch) {
+    committed = true;
+    session.markCommitted();
+    BatchLine line = new BatchLine(location, batch);
+    print(line.text(), line.json());
+  }
+
+  private void print(String text, Object json) {
+    session.terminal().print(session.json ? JsonValues.compact(json) + "\n" : text);
+  }
+
+  /** A signal is how a continuous run is meant to end, so the exit code is the run's own. */
+  private void stop() {
+    ingestion.stop();
+    Integer code = exitCode.copy().completeOnTimeout(-1, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+    if (code >= 0) {
+      Runtime.getRuntime().halt(code);
+    }
+    session.terminal().warn("Gave up waiting for the work in hand. The next run will redo it.");
+  }
+}

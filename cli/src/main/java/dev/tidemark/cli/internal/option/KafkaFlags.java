@@ -1,0 +1,48 @@
+package dev.tidemark.cli.internal.option;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.ingest.Ingestion;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to reach a Kafka cluster and its schema registry. */
+public final class KafkaFlags {
+  @Option(
+      names = "--kafka-config",
+      paramLabel = "FILE",
+      description = "A properties file for Kafka's client. Secrets belong here.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "KEY=VALUE",
+      description = "A property of Kafka's client. May repeat.")
+  List<String> assignments = new ArrayList<>();
+
+  @Option(
+      names = "--schema-registry",
+      paramLabel = "URL",
+      description = "A Confluent-compatible registry that holds the values' schemas.")
+  @Nullable String registry;
+
+  public void applyTo(Ingestion ingestion) {
+    Map<String, String> properties =
+        new HashMap<>(file == null ? Map.of() : ConfigFile.read(file, "--kafka-config"));
+    for (String assignment : assignments) {
+      int equals = assignment.indexOf('=');
+      if (equals <= 0) {
+        throw TidemarkException.badInput("--kafka takes KEY=VALUE, such as security.protocol=SSL.");
+      }
+      properties.put(assignment.substring(0, equals).strip(), assignment.substring(equals + 1));
+    }
+    Optional<String> configured = Optional.ofNullable(properties.remove("schema.registry.url"));
+    Optional.ofNullable(registry).or(() -> configured).ifPresent(ingestion::schemaRegistry);
+    ingestion.kafkaProperties(properties);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tidemark.cli.internal.report;
+
+import dev.tidemark.cli.internal.terminal.Words;
+import dev.tidemark.engine.model.Commit;
+import dev.tidemark.ingest.model.IngestedBatch;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+
+/** One line about a batch that was ingested. */
+public record BatchLine(String location, IngestedBatch batch) implements Report {
+  @Override
+  public String text() {
+    Commit commit = batch.commit();
+    return "%s  %s inserted, %s updated, %s deleted%s in %s; %s%s left%s\n"
+        .formatted(
+            commit.instant(),
+            Words.number(commit.inserted()),
+            Words.number(commit.updated()),
+            Words.number(commit.deleted()),
+            (batch.rejected() == 0 ? "" : ", %s rejected".formatted(Words.number(batch.rejected())))
+                + (batch.droppedPartitions().isEmpty()
+                    ? ""
+                    : ", %s dropped"
+                        .formatted(Words.count(batch.droppedPartitions().size(), "partition"))),
+            seconds(batch.took()),
+            batch.delay().map(delay -> "delay " + seconds(delay) + ", ").orElse(""),
+            Words.count(batch.remaining(), batch.unit()),
+            batch.sync() == IngestedBatch.Sync.NONE ? "" : "; sync " + sync());
+  }
+
+  @Override
+  public Map<String, Object> json() {
+    return Members.of("location", location)
+        .and("committed", true)
+        .and("instant", batch.commit().instant())
+        .and("inserted", batch.commit().inserted())
+        .and("updated", batch.commit().updated())
+        .and("deleted", batch.commit().deleted())
+        .and("rejected", batch.rejected())
+        .and("droppedPartitions", batch.droppedPartitions())
+        .and("checkpoint", batch.checkpoint())
+        .and("millis", batch.took().toMillis())
+        .and("delayMillis", batch.delay().map(Duration::toMillis))
+        .and("remaining", batch.remaining())
+        .and("unit", batch.unit())
+        .and("sync", sync())
+        .toMap();
+  }
+
+  private String sync() {
+    return Words.spelled(batch.sync().name());
+  }
+
+  private static String seconds(Duration time) {
+    return String.format(Locale.ROOT, "%.2f s", time.toMillis() / 1000.0);
+  }
+}

@@ -1,0 +1,277 @@
+package dev.tidemark.ingest;
+
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.TableOptions;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.model.Commit;
+import dev.tidemark.engine.model.Operation;
+import dev.tidemark.ingest.internal.kafka.KafkaSettings;
+import dev.tidemark.ingest.internal.source.SourceSettings;
+import dev.tidemark.ingest.internal.stream.Aftermath;
+import dev.tidemark.ingest.internal.stream.Job;
+import dev.tidemark.ingest.internal.stream.Loop;
+import dev.tidemark.ingest.internal.stream.Sources;
+import dev.tidemark.ingest.internal.stream.StoredCheckpoint;
+import dev.tidemark.ingest.internal.value.Notices;
+import dev.tidemark.ingest.model.IngestedBatch;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Takes what is new in a source into a table, exactly once: each commit holds the checkpoint that
+ * the next batch starts from. Set it up on one thread, and then run it once.
+ *
+ * <pre>{@code
+ * Ingestion.into("trips", TableOptions.none().key("trip_id"))
+ *     .onBatch(System.out::println)
+ *     .runOnce("incoming/");
+ * }</pre>
+ */
+public final class Ingestion {
+  private static final long CONTINUOUS_BATCH_BYTES = 256 << 20;
+  private static final Duration CONTINUOUS_FILE_AGE = Duration.ofSeconds(1);
+
+  private final String location;
+  private final TableOptions access;
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private Function<Schema, TableOptions> shape;
+  private Operation operation = Operation.UPSERT;
+  private InputOptions input = InputOptions.defaults();
+  private Map<String, String> storage = Map.of();
+  private Map<String, String> kafka = Map.of();
+  private Optional<String> registry = Optional.empty();
+  private Optional<Path> schema = Optional.empty();
+  private Optional<Path> sourceSchema = Optional.empty();
+  private Optional<String> transform = Optional.empty();
+  private Optional<String> startAt = Optional.empty();
+  private Optional<String> deadLetters = Optional.empty();
+  private Optional<Long> maxBatchBytes = Optional.empty();
+  private Optional<Duration> minFileAge = Optional.empty();
+  private Optional<Integer> metricsPort = Optional.empty();
+  private Optional<Consumer<HudiTable>> sync = Optional.empty();
+  private Consumer<IngestedBatch> reports = batch -> {};
+  private Consumer<String> notices = notice -> {};
+  private Consumer<String> warnings = warning -> {};
+  private Consumer<HudiTable> checkTable = table -> {};
+  private boolean compactsInBackground = true;
+
+  private Ingestion(String location, TableOptions options) {
+    this.location = location;
+    access = options;
+    shape = columns -> options;
+  }
+
+  /** The first batch creates the table if there is none. */
+  public static Ingestion into(String location, TableOptions options) {
+    return new Ingestion(location, options);
+  }
+
+  /** The options to write with, where they depend on the table's columns. */
+  public Ingestion tableOptions(Function<Schema, TableOptions> byColumns) {
+    shape = byColumns;
+    return this;
+  }
+
+  /** An upsert, which is the default, an insert or a bulk insert. */
+  public Ingestion operation(Operation chosen) {
+    if (!Set.of(Operation.UPSERT, Operation.INSERT, Operation.BULK_INSERT).contains(chosen)) {
+      throw TidemarkException.badInput(
+          "An ingestion's operation is upsert, insert or bulk-insert.");
+    }
+    operation = chosen;
+    return this;
+  }
+
+  public Ingestion input(InputOptions options) {
+    input = options;
+    return this;
+  }
+
+  /** How to reach S3 and HDFS, as {@link Downloads} takes it. */
+  public Ingestion storage(Map<String, String> settings) {
+    storage = Map.copyOf(settings);
+    return this;
+  }
+
+  /** Properties of Kafka's client, and the registry's credentials under Confluent's names. */
+  public Ingestion kafkaProperties(Map<String, String> properties) {
+    kafka = Map.copyOf(properties);
+    return this;
+  }
+
+  public Ingestion schemaRegistry(String url) {
+    registry = Optional.of(url);
+    return this;
+  }
+
+  /** An Avro schema that the table is created with, or evolved to. */
+  public Ingestion schema(Path avsc) {
+    schema = Optional.of(avsc);
+    return this;
+  }
+
+  /** An Avro schema of the source's records, instead of inferred types. */
+  public Ingestion sourceSchema(Path avsc) {
+    sourceSchema = Optional.of(avsc);
+    return this;
+  }
+
+  /** A query over each batch, which is named {@code source}. */
+  public Ingestion transform(String sql) {
+    transform = Optional.of(sql);
+    return this;
+  }
+
+  /** Where to begin if the table has no checkpoint, and what {@link #resetCheckpoint} sets. */
+  public Ingestion startAt(String position) {
+    startAt = Optional.of(position).filter(text -> !text.isEmpty());
+    return this;
+  }
+
+  /** Bad records go to this folder, instead of ending the run. */
+  public Ingestion deadLetters(String folder) {
+    deadLetters = Optional.of(folder);
+    return this;
+  }
+
+  /** By default 256 MiB of input in a continuous run, and no limit for a single batch. */
+  public Ingestion maxBatchBytes(long bytes) {
+    maxBatchBytes = Optional.of(bytes);
+    return this;
+  }
+
+  /** How long a file must have been left alone. By default a second in a continuous run. */
+  public Ingestion minFileAge(Duration age) {
+    minFileAge = Optional.of(age);
+    return this;
+  }
+
+  /** Serves Prometheus metrics on this loopback port; 0 picks one. */
+  public Ingestion metricsPort(int port) {
+    metricsPort = Optional.of(port);
+    return this;
+  }
+
+  /**
+   * Keeps catalogs in step.
+   *
+   * @param catalogs runs beside the batches after commits, and again after it has thrown
+   * @param check runs before the first commit, and throws if the table could never be synced
+   */
+  public Ingestion sync(Consumer<HudiTable> catalogs, Consumer<HudiTable> check) {
+    checkTable = check;
+    sync = Optional.of(catalogs);
+    return this;
+  }
+
+  /** Leaves a continuous run's compaction to the table's options, as for any other write. */
+  public Ingestion withoutBackgroundCompaction() {
+    compactsInBackground = false;
+    return this;
+  }
+
+  /** Hears of each batch in order, on any thread. */
+  public Ingestion onBatch(Consumer<IngestedBatch> listener) {
+    reports = listener;
+    return this;
+  }
+
+  /** Warnings are of failures that will be tried again. Both come on any thread. */
+  public Ingestion onMessages(Consumer<String> noticeListener, Consumer<String> warningListener) {
+    notices = noticeListener;
+    warnings = warningListener;
+    return this;
+  }
+
+  /** Commits one batch, if there is anything new, and waits for the sync. */
+  public void runOnce(String source) {
+    run(source, Optional.empty());
+  }
+
+  /** Starts a batch at each interval, or at once while input is waiting, until {@link #stop}. */
+  public void runContinuously(String source, Duration interval) {
+    run(source, Optional.of(interval));
+  }
+
+  /** Ends the run after the batch in hand, its sync and any compaction. Any thread may call it. */
+  public void stop() {
+    stop.countDown();
+  }
+
+  /** The table's folder as an absolute URI. */
+  public String location() {
+    return Location.parse(location).uri();
+  }
+
+  /** How far the table's source has been read, as Hudi's streamer spells it. */
+  public Optional<String> checkpoint() {
+    Job job = job(shape);
+    return new StoredCheckpoint(job, Optional.of(existing(job))).position();
+  }
+
+  /** Makes the next run, from any source, begin at {@link #startAt} or else at the beginning. */
+  public Commit resetCheckpoint() {
+    Job job = job(shape);
+    HudiTable table = existing(job);
+    return new StoredCheckpoint(job, Optional.of(table)).reset(table, startAt);
+  }
+
+  private HudiTable existing(Job job) {
+    return job.open().orElseGet(() -> HudiTable.open(location, access));
+  }
+
+  private void run(String source, Optional<Duration> interval) {
+    boolean continuous = interval.isPresent();
+    boolean compacts = continuous && compactsInBackground;
+    Job job =
+        job(
+            compacts
+                ? shape.andThen(
+                    options ->
+                        options
+                            .set("hoodie.compact.schedule.inline", "true")
+                            .set("hoodie.datasource.compaction.async.enable", "false"))
+                : shape);
+    SourceSettings settings =
+        new SourceSettings(
+            input.settings(),
+            storage,
+            minFileAge.orElse(continuous ? CONTINUOUS_FILE_AGE : Duration.ZERO),
+            new Notices(notices));
+    Loop.run(
+        job,
+        Sources.open(
+            source,
+            job,
+            settings,
+            new KafkaSettings(kafka, registry, sourceSchema.or(() -> schema))),
+        new Aftermath.Wishes(sync, compacts, metricsPort, reports, notices, warnings),
+        maxBatchBytes.orElse(continuous ? CONTINUOUS_BATCH_BYTES : Long.MAX_VALUE),
+        interval,
+        stop);
+  }
+
+  private Job job(Function<Schema, TableOptions> options) {
+    return new Job(
+        location,
+        access,
+        options,
+        checkTable,
+        operation,
+        schema.map(SchemaFiles::read),
+        sourceSchema.map(SchemaFiles::read),
+        transform,
+        startAt,
+        deadLetters,
+        storage,
+        notices);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tidemark.ingest.internal.folder;
+
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.ingest.internal.file.InputFile;
+import dev.tidemark.ingest.internal.format.Input;
+import dev.tidemark.ingest.internal.format.Settings;
+import dev.tidemark.ingest.internal.source.Increment;
+import dev.tidemark.ingest.internal.source.KnownRows;
+import dev.tidemark.ingest.internal.source.Request;
+import dev.tidemark.ingest.internal.source.Source;
+import dev.tidemark.ingest.internal.source.SourceSettings;
+import dev.tidemark.ingest.internal.value.Notices;
+import dev.tidemark.ingest.internal.value.Rejects;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The new files of a folder, read as a write reads its input. */
+public record FolderSource(NewFiles files, SourceSettings settings) implements Source {
+  @Override
+  public String name() {
+    return files.name();
+  }
+
+  @Override
+  public Optional<Increment> next(Request request) {
+    return files.next(request).map(picked -> increment(picked, request));
+  }
+
+  /** Given rejects, it sets aside bad lines of CSV and JSON Lines, and other bad files whole. */
+  public static KnownRows read(List<InputFile> files, Request request, SourceSettings settings) {
+    Rejects rejects = request.rejects().orElse(null);
+    if (rejects == null) {
+      return KnownRows.of(
+          new Input(files, settings.input(), settings.notices()), request.columns());
+    }
+    Settings trial = settings.input().skipping((reason, record) -> {});
+    List<InputFile> readable = new ArrayList<>();
+    for (InputFile file : files) {
+      try {
+        KnownRows.of(new Input(List.of(file), trial, Notices.unheard()), request.columns())
+            .forEachBatch((reader, batch) -> {});
+        readable.add(file);
+      } catch (TidemarkException e) {
+        // A file that cannot be opened is not at fault, and must be read once it can.
+        if (e.fault() != Fault.BAD_INPUT || e.getCause() instanceof FileSystemException) {
+          throw e;
+        }
+        rejects.add(String.valueOf(e.getMessage()), new byte[0]);
+      }
+    }
+    return KnownRows.of(
+        new Input(readable, settings.input().skipping(rejects), settings.notices()),
+        request.columns());
+  }
+
+  private Increment increment(NewFiles.Picked picked, Request request) {
+    try {
+      KnownRows rows = read(picked.files(), request, settings);
+      return new Increment(
+          List.of(), Optional.empty(), rows, picked.next(), picked.lag(), picked.release());
+    } catch (RuntimeException e) {
+      picked.release().run();
+      throw e;
+    }
+  }
+}

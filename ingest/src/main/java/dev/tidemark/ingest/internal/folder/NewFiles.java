@@ -1,0 +1,210 @@
+package dev.tidemark.ingest.internal.folder;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.storage.FileEntry;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.ingest.internal.file.Copies;
+import dev.tidemark.ingest.internal.file.FileListing;
+import dev.tidemark.ingest.internal.file.FolderValue;
+import dev.tidemark.ingest.internal.file.InputFile;
+import dev.tidemark.ingest.internal.source.Checkpoint;
+import dev.tidemark.ingest.internal.source.Lag;
+import dev.tidemark.ingest.internal.source.Request;
+import dev.tidemark.ingest.internal.source.SourceSettings;
+import dev.tidemark.ingest.internal.value.Misfit;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Finds the files in and below a folder that a checkpoint does not cover. The position is the
+ * latest modification time, as in Hudi's streamer, and counts only where no list of files is
+ * stored.
+ */
+public final class NewFiles {
+  /** By modification time, and then by path. */
+  public static final Comparator<Entry> OLDEST_FIRST =
+      Comparator.comparing(Entry::modified).thenComparing(Entry::path);
+
+  private static final Pattern UNFINISHED =
+      Pattern.compile("(?i)\\.(tmp|part|partial|filepart|crdownload|_COPYING_)$");
+
+  /** A file, by its path from the folder. */
+  public record Entry(String path, long bytes, Instant modified) {}
+
+  /** The files of one batch, on the local disk until they are released. */
+  public record Picked(List<InputFile> files, Checkpoint next, Lag lag, Runnable release) {}
+
+  private final Location folder;
+  private final Storage storage;
+  private final SourceSettings settings;
+  private final Comparator<Entry> order;
+
+  public NewFiles(String folder, SourceSettings settings, Comparator<Entry> order) {
+    this.folder = Location.parse(folder);
+    this.storage = Storage.of(this.folder, settings.storage());
+    this.settings = settings;
+    this.order = order;
+  }
+
+  public String name() {
+    return folder.uri();
+  }
+
+  public Optional<Picked> next(Request request) {
+    List<Entry> present = list();
+    long latest = request.since().map(NewFiles::timeOf).orElse(Long.MIN_VALUE);
+    String state = request.since().map(Checkpoint::state).orElse("");
+    SeenFiles seen = SeenFiles.parse(state);
+    List<Entry> waiting = new ArrayList<>();
+    for (Entry file : present) {
+      if (state.isEmpty() && file.modified().toEpochMilli() <= latest) {
+        seen.add(file);
+      } else if (seen.standing(file) != SeenFiles.Standing.SEEN && isSettled(file)) {
+        waiting.add(file);
+      }
+    }
+    if (waiting.isEmpty()) {
+      return Optional.empty();
+    }
+    waiting.sort(order);
+    List<Entry> batch = within(request.maxBytes(), waiting);
+    List<Entry> wanted = new ArrayList<>();
+    for (Entry file : batch) {
+      if (seen.standing(file) == SeenFiles.Standing.NEW || mayRepeat(file, request)) {
+        wanted.add(file);
+      }
+      seen.add(file);
+      latest = Math.max(latest, file.modified().toEpochMilli());
+    }
+    seen.retain(present);
+    Lag lag =
+        new Lag(
+            waiting.size() - batch.size(),
+            "file",
+            batch.stream().map(Entry::modified).min(Comparator.naturalOrder()));
+    return Optional.of(fetch(wanted, new Checkpoint(Long.toString(latest), seen.toState()), lag));
+  }
+
+  private static long timeOf(Checkpoint checkpoint) {
+    if (!checkpoint.position().matches("-?\\d{1,18}")) {
+      throw TidemarkException.badInput(
+          "The checkpoint %s is not that of a folder, which is a time in milliseconds since 1970. Set another with --reset-checkpoint."
+              .formatted(Misfit.quote(checkpoint.position())));
+    }
+    return Long.parseLong(checkpoint.position());
+  }
+
+  /** An empty file is one whose writer has only just created it. */
+  private boolean isSettled(Entry file) {
+    Duration age = Duration.between(file.modified(), Instant.now()).abs();
+    return file.bytes() > 0 && age.compareTo(settings.minFileAge()) >= 0;
+  }
+
+  private static List<Entry> within(long maxBytes, List<Entry> files) {
+    long bytes = files.get(0).bytes();
+    int count = 1;
+    while (count < files.size() && bytes + files.get(count).bytes() <= maxBytes) {
+      bytes += files.get(count++).bytes();
+    }
+    return files.subList(0, count);
+  }
+
+  private boolean mayRepeat(Entry file, Request request) {
+    String changed = nameOf(file) + " has changed since it was ingested";
+    if (request.upserts()) {
+      settings.notices().give(changed + ", and is read again.");
+      return true;
+    }
+    String reason =
+        changed
+            + ", and inserting it again would repeat its rows. Move it away, and put new rows in a new file.";
+    request
+        .rejects()
+        .orElseThrow(() -> TidemarkException.badInput(reason))
+        .add(reason, new byte[0]);
+    return false;
+  }
+
+  private List<Entry> list() {
+    List<FileEntry> top = storage.list(folder);
+    // An object store has no empty folders, so there a missing one merely has no files yet.
+    if (top.isEmpty()
+        && !storage
+            .find(folder)
+            .map(FileEntry::isFolder)
+            .orElse(folder.scheme().startsWith("s3"))) {
+      throw TidemarkException.badInput(
+          "Cannot ingest from %s: there is no such folder. Check the path, or load a single file with tidemark write."
+              .formatted(folder));
+    }
+    List<String> subfolders =
+        top.stream()
+            .filter(entry -> entry.isFolder() && !FileListing.isHidden(entry.name()))
+            .map(FileEntry::name)
+            .toList();
+    List<Entry> files = new ArrayList<>();
+    collect("", top, storage.listerBelow(folder, subfolders), files);
+    return files;
+  }
+
+  private void collect(
+      String prefix,
+      List<FileEntry> entries,
+      Function<String, List<FileEntry>> lister,
+      List<Entry> files) {
+    FileListing.refuseTable(
+        folder.resolve(prefix), name -> entries.stream().anyMatch(e -> e.name().equals(name)));
+    for (FileEntry entry : entries) {
+      if (FileListing.isHidden(entry.name()) || UNFINISHED.matcher(entry.name()).find()) {
+        continue;
+      }
+      String path = prefix + entry.name();
+      if (entry.isFolder()) {
+        collect(path + "/", lister.apply(path), lister, files);
+      } else {
+        files.add(new Entry(path, entry.bytes(), entry.modified()));
+      }
+    }
+  }
+
+  private Picked fetch(List<Entry> entries, Checkpoint next, Lag lag) {
+    Copies copies = new Copies(settings.notices()::give);
+    try {
+      List<InputFile> files =
+          new Workers(storage.concurrency()).map(entries, entry -> fetch(entry, copies));
+      return new Picked(files, next, lag, copies::close);
+    } catch (RuntimeException e) {
+      copies.close();
+      throw e;
+    }
+  }
+
+  private InputFile fetch(Entry entry, Copies copies) {
+    Location file = folder.resolve(entry.path());
+    Path local = isLocal() ? Path.of(file.path()) : copies.download(storage, file);
+    List<FolderValue> values = FileListing.valuesOnTheWay(Path.of(folder.path()));
+    List<String> segments = Location.segments(entry.path());
+    segments
+        .subList(0, segments.size() - 1)
+        .forEach(name -> FolderValue.parse(name, true).ifPresent(values::add));
+    return InputFile.of(local, values).named(nameOf(entry));
+  }
+
+  private String nameOf(Entry entry) {
+    Location file = folder.resolve(entry.path());
+    return isLocal() ? file.path() : file.uri();
+  }
+
+  private boolean isLocal() {
+    return folder.scheme().equals("file");
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tidemark.ingest.internal.format;
+
+import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.ingest.internal.convert.BatchBuilder;
+import dev.tidemark.ingest.internal.infer.Survey;
+import dev.tidemark.ingest.internal.value.Json;
+import dev.tidemark.ingest.internal.value.Misfit;
+import dev.tidemark.ingest.internal.value.Place;
+import dev.tidemark.ingest.internal.value.RecordSink;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Messages of one JSON object each. */
+final class JsonMessages implements Source {
+  private final String name;
+  private final List<Message> messages;
+  private volatile List<String> names = List.of();
+
+  JsonMessages(String name, List<Message> messages) {
+    this.name = name;
+    this.messages = messages;
+  }
+
+  @Override
+  public void survey(Survey survey, Workers workers) {
+    Message[] current = new Message[1];
+    RecordSink sink = survey.rows(() -> placeOf(current[0]));
+    for (Message message : messages) {
+      current[0] = message;
+      feed(message, sink);
+    }
+    names = survey.names();
+  }
+
+  @Override
+  public List<Part> parts(Target target) {
+    return List.of(new Part(name, messages.size(), () -> new Converted(target)));
+  }
+
+  private Place placeOf(Message message) {
+    return () -> name + ", " + message.place.describe();
+  }
+
+  private void feed(Message message, RecordSink sink) {
+    try {
+      JsonSource.feedOne(
+          Json.FACTORY.createParser(message.bytes(), message.start, message.length()), sink);
+    } catch (Misfit misfit) {
+      throw misfit.at(placeOf(message).describe());
+    } catch (IOException e) {
+      throw new Misfit(
+              "it is not JSON text. For Avro, pass --schema-registry or --input-format avro.")
+          .at(placeOf(message).describe());
+    }
+  }
+
+  private final class Converted implements Reader {
+    private final BatchBuilder builder;
+    private int first;
+    private int next;
+
+    Converted(Target target) {
+      target.survey();
+      builder = new BatchBuilder(target.schema(names), target.row());
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      first = next;
+      while (next < messages.size() && !builder.isFull()) {
+        feed(messages.get(next++), builder.sink());
+      }
+      return builder.size() == 0 ? null : builder.take();
+    }
+
+    @Override
+    public List<String> names() {
+      return names;
+    }
+
+    @Override
+    public String position(int row) {
+      return messages.get(first + row).place.describe();
+    }
+
+    @Override
+    public double progress() {
+      return (double) next / messages.size();
+    }
+
+    @Override
+    public void close() {}
+  }
+}

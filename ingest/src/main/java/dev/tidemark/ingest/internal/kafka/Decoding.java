@@ -1,0 +1,193 @@
+package dev.tidemark.ingest.internal.kafka;
+
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.schema.ColumnPath;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.ingest.internal.format.Input;
+import dev.tidemark.ingest.internal.format.Message;
+import dev.tidemark.ingest.internal.format.Settings;
+import dev.tidemark.ingest.internal.source.Checkpoint;
+import dev.tidemark.ingest.internal.source.Increment;
+import dev.tidemark.ingest.internal.source.KeyColumns;
+import dev.tidemark.ingest.internal.source.KnownRows;
+import dev.tidemark.ingest.internal.source.Lag;
+import dev.tidemark.ingest.internal.source.Request;
+import dev.tidemark.ingest.internal.source.SourceSettings;
+import dev.tidemark.ingest.internal.value.Misfit;
+import dev.tidemark.ingest.internal.value.Notices;
+import dev.tidemark.ingest.internal.value.Place;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Turns the records of one batch into rows, and its tombstones into keys to delete. */
+final class Decoding {
+  /** Records with one key are in one partition, and in order there. */
+  private record Key(int partition, ByteBuffer bytes) {
+    static Key of(ConsumerRecord<byte[], byte[]> record) {
+      return new Key(record.partition(), ByteBuffer.wrap(record.key()));
+    }
+  }
+
+  private final String name;
+  private final Payloads payloads;
+  private final Settings settings;
+  private final Notices notices;
+  private final Request request;
+  private final List<ConsumerRecord<byte[], byte[]>> values = new ArrayList<>();
+  private final List<ConsumerRecord<byte[], byte[]>> tombstones = new ArrayList<>();
+
+  Decoding(
+      String name,
+      List<ConsumerRecord<byte[], byte[]>> records,
+      Payloads payloads,
+      SourceSettings settings,
+      Request request) {
+    this.name = name;
+    this.payloads = payloads;
+    this.settings = settings.input();
+    this.notices = settings.notices();
+    this.request = request;
+    records.forEach(record -> (record.value() == null ? tombstones : values).add(record));
+  }
+
+  Increment toIncrement(Checkpoint next, Lag lag) {
+    payloads.startBatch();
+    List<ConsumerRecord<byte[], byte[]>> deletes = usable(tombstones, this::checkTombstones);
+    Optional<RowSource> deletedKeys =
+        deletes.isEmpty()
+            ? Optional.empty()
+            : request.table().map(table -> keys(deletes, KeyColumns.of(table)));
+    List<ConsumerRecord<byte[], byte[]>> good =
+        request.rejects().isEmpty()
+            ? values
+            : usable(
+                values, some -> rows(some, Notices.unheard()).forEachBatch((reader, batch) -> {}));
+    return new Increment(
+        List.of(), deletedKeys, rows(notDeleted(good, deletes), notices), next, lag, () -> {});
+  }
+
+  /** A tombstone cancels what came before it in the batch, as compacting the topic would. */
+  private static List<ConsumerRecord<byte[], byte[]>> notDeleted(
+      List<ConsumerRecord<byte[], byte[]>> records, List<ConsumerRecord<byte[], byte[]>> deletes) {
+    if (deletes.isEmpty()) {
+      return records;
+    }
+    Map<Key, Long> deletedAt = new HashMap<>();
+    deletes.forEach(tombstone -> deletedAt.put(Key.of(tombstone), tombstone.offset()));
+    return records.stream()
+        .filter(
+            record ->
+                record.key() == null
+                    || record.offset() > deletedAt.getOrDefault(Key.of(record), -1L))
+        .toList();
+  }
+
+  /** The records that pass a check. Given rejects, the others are found by halving. */
+  private List<ConsumerRecord<byte[], byte[]>> usable(
+      List<ConsumerRecord<byte[], byte[]>> records,
+      Consumer<List<ConsumerRecord<byte[], byte[]>>> check) {
+    try {
+      if (!records.isEmpty()) {
+        check.accept(records);
+      }
+      return records;
+    } catch (TidemarkException e) {
+      if (e.fault() != Fault.BAD_INPUT || request.rejects().isEmpty()) {
+        throw e;
+      }
+      if (records.size() == 1) {
+        ConsumerRecord<byte[], byte[]> bad = records.get(0);
+        byte[] content = bad.value() == null ? bad.key() : bad.value();
+        String message = String.valueOf(e.getMessage());
+        String place = name + ", " + placeOf(bad).describe();
+        request
+            .rejects()
+            .get()
+            .add(
+                message.startsWith(place) ? message : place + ": " + message,
+                content == null ? new byte[0] : content);
+        return List.of();
+      }
+      int half = records.size() / 2;
+      List<ConsumerRecord<byte[], byte[]>> good =
+          new ArrayList<>(usable(records.subList(0, half), check));
+      good.addAll(usable(records.subList(half, records.size()), check));
+      return good;
+    }
+  }
+
+  private KnownRows rows(List<ConsumerRecord<byte[], byte[]>> records, Notices told) {
+    List<Message> messages =
+        messages(records, record -> payloads.value(record.value(), placeOf(record)));
+    return KnownRows.of(Input.ofMessages(name, messages, settings, told), request.columns());
+  }
+
+  private void checkTombstones(List<ConsumerRecord<byte[], byte[]>> records) {
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      if (!request.upserts() || record.key() == null) {
+        throw new Misfit(
+                request.upserts()
+                    ? "this tombstone has no key."
+                    : "a tombstone deletes a row, which takes --op upsert.")
+            .at(name + ", " + placeOf(record).describe());
+      }
+    }
+    request
+        .table()
+        .map(KeyColumns::of)
+        .ifPresent(
+            key ->
+                keys(records, key)
+                    .forEachBatch((reader, batch) -> requireKeys(key, reader, (Batch) batch)));
+  }
+
+  private void requireKeys(KeyColumns key, RowSource.Reader reader, Batch batch) {
+    for (ColumnPath column : key.paths()) {
+      boolean absent = batch.schema().indexOf(column.root()) < 0;
+      for (int row = 0; row < batch.size(); row++) {
+        if (absent || column.in(batch).isNull(row)) {
+          throw new Misfit(
+                  "the key of this tombstone has no value for the key column %s."
+                      .formatted(column.name()))
+              .at(name + ", " + reader.position(row));
+        }
+      }
+    }
+  }
+
+  private KnownRows keys(List<ConsumerRecord<byte[], byte[]>> records, KeyColumns key) {
+    List<String> columns = key.paths().stream().map(ColumnPath::name).toList();
+    List<Message> messages =
+        messages(records, record -> payloads.key(record.key(), columns, placeOf(record)));
+    return new KnownRows(
+        key.roots(),
+        Input.ofMessages(name, messages, settings, Notices.unheard()).readAs(key.roots()).parts());
+  }
+
+  private List<Message> messages(
+      List<ConsumerRecord<byte[], byte[]>> records,
+      Function<ConsumerRecord<byte[], byte[]>, Message> reading) {
+    List<Message> messages = new ArrayList<>(records.size());
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      try {
+        messages.add(reading.apply(record));
+      } catch (Misfit misfit) {
+        throw misfit.at(name + ", " + placeOf(record).describe());
+      }
+    }
+    return messages;
+  }
+
+  private static Place placeOf(ConsumerRecord<byte[], byte[]> record) {
+    return () -> "partition %d, offset %d".formatted(record.partition(), record.offset());
+  }
+}

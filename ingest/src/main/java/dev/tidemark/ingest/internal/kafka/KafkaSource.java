@@ -1,0 +1,91 @@
+package dev.tidemark.ingest.internal.kafka;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.ingest.internal.source.Checkpoint;
+import dev.tidemark.ingest.internal.source.Increment;
+import dev.tidemark.ingest.internal.source.Lag;
+import dev.tidemark.ingest.internal.source.Request;
+import dev.tidemark.ingest.internal.source.Source;
+import dev.tidemark.ingest.internal.source.SourceSettings;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** The new records of a topic. A checkpoint's state is the topic's id. */
+public final class KafkaSource implements Source {
+  private static final Pattern ADDRESS =
+      Pattern.compile("kafka://([^/@]+:\\d{1,5})/([A-Za-z0-9._-]{1,249})");
+  // A batch's records are held in memory, beside the write's own buffers.
+  private static final int SHARES_OF_HEAP = 5;
+
+  private final String name;
+  private final Topic topic;
+  private final Payloads payloads;
+  private final SourceSettings settings;
+  private final boolean startsAtEnd;
+
+  /** Checks the settings, but does not connect yet. */
+  public KafkaSource(String address, KafkaSettings kafka, SourceSettings settings) {
+    Matcher parts = ADDRESS.matcher(address);
+    if (!parts.matches()) {
+      throw TidemarkException.badInput(
+          "A topic is named as kafka://HOST:PORT/TOPIC, with commas between several brokers. Credentials go in --kafka-config.");
+    }
+    this.settings = settings;
+    name = parts.group(2);
+    topic = new Topic(parts.group(1), name, kafka);
+    payloads = new Payloads(kafka, settings.input().format());
+    startsAtEnd = "latest".equalsIgnoreCase(kafka.properties().get("auto.offset.reset"));
+  }
+
+  /** Without the brokers, whose addresses may change. */
+  @Override
+  public String name() {
+    return "Kafka topic " + name;
+  }
+
+  @Override
+  public Optional<Increment> next(Request request) {
+    Topic.Extent extent = topic.extent();
+    Offsets from =
+        request
+            .since()
+            .map(since -> resume(since, extent))
+            .orElse(startsAtEnd ? extent.end() : extent.first());
+    boolean mustRecordStart = startsAtEnd && request.since().isEmpty();
+    if (from.distanceTo(extent.end()) == 0 && !mustRecordStart) {
+      return Optional.empty();
+    }
+    long maxBytes = Math.min(request.maxBytes(), Runtime.getRuntime().maxMemory() / SHARES_OF_HEAP);
+    Topic.Fetched fetched = topic.fetch(from, extent.end(), maxBytes);
+    Lag lag =
+        new Lag(
+            fetched.next().distanceTo(extent.end()),
+            "record",
+            fetched.records().stream()
+                .map(ConsumerRecord::timestamp)
+                .filter(time -> time >= 0)
+                .min(Comparator.naturalOrder())
+                .map(Instant::ofEpochMilli));
+    return Optional.of(
+        new Decoding(name(), fetched.records(), payloads, settings, request)
+            .toIncrement(new Checkpoint(fetched.next().position(), extent.id()), lag));
+  }
+
+  @Override
+  public void close() {
+    topic.close();
+  }
+
+  private Offsets resume(Checkpoint since, Topic.Extent extent) {
+    if (!since.state().isEmpty() && !since.state().equals(extent.id())) {
+      throw TidemarkException.badInput(
+          "The topic %s is not the one that the checkpoint counts in: it was created anew, or this is another cluster. Start over with --reset-checkpoint."
+              .formatted(name));
+    }
+    return Offsets.parse(since.position(), name).within(extent.first(), extent.end());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.tidemark.ingest.internal.stream;
+
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.ingest.internal.source.Source;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Runs one batch, or one after another until it is stopped. */
+public final class Loop {
+  private static final int MAX_FAILURES_IN_A_ROW = 20;
+  private static final Duration MIN_IDLE_PAUSE = Duration.ofMillis(20);
+
+  private final Batcher batcher;
+  private final Aftermath aftermath;
+  private final Consumer<String> warnings;
+  private final long maxBytes;
+
+  private Loop(Batcher batcher, Aftermath aftermath, Consumer<String> warnings, long maxBytes) {
+    this.batcher = batcher;
+    this.aftermath = aftermath;
+    this.warnings = warnings;
+    this.maxBytes = maxBytes;
+  }
+
+  /**
+   * Takes over the source.
+   *
+   * @param interval from the start of one batch to that of the next; empty for just one batch
+   * @param stop ends the run after the batch in hand
+   */
+  public static void run(
+      Job job,
+      Source source,
+      Aftermath.Wishes wishes,
+      long maxBytes,
+      Optional<Duration> interval,
+      CountDownLatch stop) {
+    Aftermath aftermath = new Aftermath(wishes, interval.isPresent());
+    try (Batcher batcher = new Batcher(job, source, aftermath)) {
+      Loop loop = new Loop(batcher, aftermath, wishes.warnings(), maxBytes);
+      try {
+        interval.ifPresentOrElse(pause -> loop.repeat(pause, stop), loop::once);
+      } finally {
+        batcher.knownTable().ifPresent(table -> table.services().awaitBackground());
+      }
+    } catch (RuntimeException | Error e) {
+      aftermath.finish().forEach(wishes.warnings());
+      throw e;
+    }
+    List<String> undone = aftermath.finish();
+    if (!undone.isEmpty()) {
+      throw TidemarkException.failed(String.join("\n", undone));
+    }
+  }
+
+  private void once() {
+    if (batcher.next(maxBytes) == Batcher.Result.NOTHING_NEW) {
+      batcher.table().ifPresent(aftermath::catchUp);
+    }
+  }
+
+  private void repeat(Duration interval, CountDownLatch stop) {
+    batcher.table().ifPresent(aftermath::catchUp);
+    Backoff backoff = new Backoff();
+    boolean hasWorked = false;
+    Duration pause = Duration.ZERO;
+    while (!isStoppedWithin(pause, stop)) {
+      Instant began = Instant.now();
+      try {
+        pause = pauseAfter(batch(), interval.minus(Duration.between(began, Instant.now())));
+        hasWorked = true;
+        backoff.reset();
+      } catch (TidemarkException e) {
+        // A failure of the very first batch is far likelier a wrong address than an outage.
+        if (e.fault() == Fault.BAD_INPUT
+            || !hasWorked
+            || backoff.failures() == MAX_FAILURES_IN_A_ROW) {
+          throw e;
+        }
+        // The checkpoint tells whether a commit of unknown outcome stands.
+        pause = backoff.next();
+        aftermath.observer().failed("batch");
+        warnings.accept("Trying again in %d s: %s".formatted(pause.toSeconds(), e.getMessage()));
+        batcher.knownTable().ifPresent(aftermath::catchUp);
+      }
+    }
+  }
+
+  private Batcher.Result batch() {
+    Batcher.Result result = Batcher.Result.CAUGHT_UP;
+    try {
+      result = batcher.next(maxBytes);
+      aftermath.observer().succeeded("batch");
+    } catch (TidemarkException e) {
+      if (e.fault() != Fault.AFTER_COMMIT) {
+        throw e;
+      }
+      // Cleaning and archiving are tried again after the next batch.
+      aftermath.observer().failed("batch");
+      warnings.accept(String.valueOf(e.getMessage()));
+    }
+    if (result != Batcher.Result.NOTHING_NEW) {
+      batcher.table().ifPresent(aftermath::compactIfScheduled);
+    }
+    return result;
+  }
+
+  private static Duration pauseAfter(Batcher.Result result, Duration restOfInterval) {
+    return switch (result) {
+      case MORE_WAITING -> Duration.ZERO;
+      case CAUGHT_UP -> restOfInterval;
+      case NOTHING_NEW -> Collections.max(List.of(restOfInterval, MIN_IDLE_PAUSE));
+    };
+  }
+
+  private static boolean isStoppedWithin(Duration pause, CountDownLatch stop) {
+    try {
+      return stop.await(pause.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return true;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.tidemark.ingest.internal.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.schema.AvroSchemas;
+import dev.tidemark.engine.internal.storage.FileEntry;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.engine.internal.timeline.Actions;
+import dev.tidemark.engine.model.CheckpointUpdate;
+import dev.tidemark.engine.model.Commit;
+import dev.tidemark.engine.model.Operation;
+import dev.tidemark.engine.model.TimelineInstant;
+import dev.tidemark.ingest.internal.source.Checkpoint;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A table's checkpoint as it was read, and the commits that move it on from there. */
+public final class StoredCheckpoint {
+  private static final String POSITION = "deltastreamer.checkpoint.key";
+  // Hudi 1 prefers this key, and writes it to tables of version 8 and later.
+  private static final String NEWER_POSITION = "streamer.checkpoint.key.v2";
+  private static final String OURS = "tidemark.streamer.checkpoint.";
+  private static final String SOURCE = OURS + "source";
+  private static final String COLUMNS = OURS + "columns";
+  private static final String STATE = OURS + "state";
+  private static final String STATE_FILE = OURS + "state.file";
+  // Every reader of the table parses its commits, so they must stay small.
+  private static final int MAX_STATE_IN_COMMIT = 2048;
+
+  /** Another process has moved the checkpoint, so the batch in hand may be committed already. */
+  static final class Moved extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private final Map<String, String> values;
+  private final Job job;
+  private final Location stateFiles;
+
+  public StoredCheckpoint(Job job, Optional<HudiTable> table) {
+    this.job = job;
+    values = table.map(HudiTable::checkpoint).orElse(Map.of());
+    stateFiles = Location.parse(job.location()).resolve(".hoodie/.aux/tidemark-checkpoints");
+  }
+
+  public Optional<String> position() {
+    return text(NEWER_POSITION).or(() -> text(POSITION));
+  }
+
+  /** Commits nothing but a position, or the lack of one. */
+  public Commit reset(HudiTable table, Optional<String> position) {
+    return table
+        .withCheckpoint((instant, stored) -> at(position.orElse("")))
+        .write(Operation.INSERT, List::of);
+  }
+
+  /** Where a source goes on. */
+  Optional<Checkpoint> resume(String source) {
+    if (!text(SOURCE).orElse(source).equals(source)) {
+      throw TidemarkException.badInput(
+          "The checkpoint of %s belongs to %s, not to %s. To change the source, pass --reset-checkpoint once."
+              .formatted(job.location(), values.get(SOURCE), source));
+    }
+    return position().map(position -> new Checkpoint(position, state()));
+  }
+
+  /** Under a transform, the types that the source's batches have had. */
+  Optional<Schema> sourceColumns() {
+    return text(COLUMNS).map(avro -> AvroSchemas.fromAvro(AvroSchemas.parse(avro)));
+  }
+
+  /** For a commit that only prepares a batch. */
+  CheckpointUpdate keep() {
+    return (instant, stored) -> {
+      if (!stored.equals(values)) {
+        throw new Moved();
+      }
+      return stored;
+    };
+  }
+
+  CheckpointUpdate advance(String source, Checkpoint next, Optional<Schema> columns) {
+    return (instant, stored) -> {
+      keep().apply(instant, stored);
+      Map<String, String> updated = at(next.position());
+      updated.put(SOURCE, source);
+      columns.ifPresent(
+          schema -> updated.put(COLUMNS, AvroSchemas.toAvro("source", schema).toString()));
+      if (next.state().length() > MAX_STATE_IN_COMMIT) {
+        if (!storage().createIfAbsent(stateFiles.resolve(instant), next.state().getBytes(UTF_8))) {
+          throw TidemarkException.failed(
+              stateFiles.resolve(instant) + " exists already. Try again.");
+        }
+        updated.put(STATE_FILE, instant);
+      } else if (!next.state().isEmpty()) {
+        updated.put(STATE, next.state());
+      }
+      return updated;
+    };
+  }
+
+  /** A restore can return to any commit on the active timeline, so their files stay. */
+  void deleteOldStates(HudiTable table) {
+    if (text(STATE_FILE).isEmpty()) {
+      return;
+    }
+    String oldestActive =
+        table.timeline().stream()
+            .filter(Actions::isWrite)
+            .map(TimelineInstant::time)
+            .findFirst()
+            .orElse("");
+    Storage storage = storage();
+    storage.list(stateFiles).stream()
+        .map(FileEntry::name)
+        .filter(name -> name.matches("\\d+") && name.compareTo(oldestActive) < 0)
+        .filter(name -> !name.equals(values.get(STATE_FILE)))
+        .sorted(Comparator.reverseOrder())
+        // Active commits of other writers may carry the newest of these.
+        .skip(1)
+        .forEach(name -> storage.delete(stateFiles.resolve(name)));
+  }
+
+  private Map<String, String> at(String position) {
+    Map<String, String> updated = new TreeMap<>(values);
+    updated.keySet().removeIf(key -> key.startsWith(OURS) || key.equals(NEWER_POSITION));
+    updated.put(POSITION, position);
+    return updated;
+  }
+
+  private String state() {
+    Location file = text(STATE_FILE).map(stateFiles::resolve).orElse(null);
+    if (file == null) {
+      return values.getOrDefault(STATE, "");
+    }
+    return storage()
+        .readIfExists(file)
+        .map(bytes -> new String(bytes, UTF_8))
+        .orElseThrow(
+            () ->
+                TidemarkException.badInput(
+                    "%s, a part of the checkpoint, is missing. Put it back, or pass --reset-checkpoint --start-at %s once."
+                        .formatted(file, values.get(POSITION))));
+  }
+
+  private Storage storage() {
+    return Storage.of(stateFiles, job.storage());
+  }
+
+  private Optional<String> text(String key) {
+    return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
+  }
+}
