@@ -43,6 +43,11 @@ public final class Snapshot {
     return view.partitions(Optional.of(Set.copyOf(partitions)));
   }
 
+  /** Whether a partition has any row. Deletes can empty one that still has files. */
+  public boolean hasRowsIn(String partition) {
+    return view.hasRowsIn(partition);
+  }
+
   /** Each base file, followed by its logs. */
   public List<DataFile> files() {
     return view.slices().stream().flatMap(slice -> slice.files().stream()).toList();

@@ -45,7 +45,8 @@ final class IngestCommand extends Subcommand {
   @Option(
       names = "--from",
       paramLabel = "SOURCE",
-      description = "A folder of files, or kafka://HOST:PORT/TOPIC.")
+      description =
+          "A folder of files, kafka://HOST:PORT/TOPIC, dms:FOLDER for the output of AWS DMS, or hudi:PATH for another table.")
   @Nullable String source;
 
   @Option(

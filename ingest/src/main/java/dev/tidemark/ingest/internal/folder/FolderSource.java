@@ -60,7 +60,7 @@ public record FolderSource(NewFiles files, SourceSettings settings) implements S
     try {
       KnownRows rows = read(picked.files(), request, settings);
       return new Increment(
-          List.of(), Optional.empty(), rows, picked.next(), picked.lag(), picked.release());
+          false, Optional.empty(), rows, picked.next(), picked.lag(), picked.release());
     } catch (RuntimeException e) {
       picked.release().run();
       throw e;

@@ -47,12 +47,19 @@ public final class NewFiles {
   private final Storage storage;
   private final SourceSettings settings;
   private final Comparator<Entry> order;
+  private boolean replays;
 
   public NewFiles(String folder, SourceSettings settings, Comparator<Entry> order) {
     this.folder = Location.parse(folder);
     this.storage = Storage.of(this.folder, settings.storage());
     this.settings = settings;
     this.order = order;
+  }
+
+  /** Makes an upsert take a late file and then all that sort after it again, so the order holds. */
+  public NewFiles replaying() {
+    replays = true;
+    return this;
   }
 
   public String name() {
@@ -76,6 +83,9 @@ public final class NewFiles {
       return Optional.empty();
     }
     waiting.sort(order);
+    if (replays && request.upserts()) {
+      waiting = forgetFrom(waiting, present, seen);
+    }
     List<Entry> batch = within(request.maxBytes(), waiting);
     List<Entry> wanted = new ArrayList<>();
     for (Entry file : batch) {
@@ -92,6 +102,21 @@ public final class NewFiles {
             "file",
             batch.stream().map(Entry::modified).min(Comparator.naturalOrder()));
     return Optional.of(fetch(wanted, new Checkpoint(Long.toString(latest), seen.toState()), lag));
+  }
+
+  /** Returns the files from the first waiting one on, none of which counts as seen any more. */
+  private List<Entry> forgetFrom(List<Entry> waiting, List<Entry> present, SeenFiles seen) {
+    Entry first = waiting.get(0);
+    seen.retain(present.stream().filter(file -> order.compare(file, first) < 0).toList());
+    List<Entry> again =
+        present.stream()
+            .filter(file -> order.compare(file, first) >= 0 && isSettled(file))
+            .sorted(order)
+            .toList();
+    if (again.size() > waiting.size()) {
+      settings.notices().give(nameOf(first) + " is late, so the files after it are applied again.");
+    }
+    return again;
   }
 
   private static long timeOf(Checkpoint checkpoint) {

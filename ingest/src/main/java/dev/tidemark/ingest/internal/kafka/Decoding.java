@@ -72,7 +72,7 @@ final class Decoding {
             : usable(
                 values, some -> rows(some, Notices.unheard()).forEachBatch((reader, batch) -> {}));
     return new Increment(
-        List.of(), deletedKeys, rows(notDeleted(good, deletes), notices), next, lag, () -> {});
+        false, deletedKeys, rows(notDeleted(good, deletes), notices), next, lag, () -> {});
   }
 
   /** A tombstone cancels what came before it in the batch, as compacting the topic would. */

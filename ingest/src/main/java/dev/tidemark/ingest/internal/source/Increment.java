@@ -1,14 +1,13 @@
 package dev.tidemark.ingest.internal.source;
 
 import dev.tidemark.engine.data.RowSource;
-import java.util.List;
 import java.util.Optional;
 
 /**
- * One batch of a source. Its changes take effect in the order of the components.
+ * One batch of a source. Its deleted keys take effect before its rows.
  *
- * @param droppedPartitions paths in the target table, where they need not exist. They are dropped
- *     in a commit of their own that leaves the checkpoint, so a kill may repeat the drop.
+ * @param dropsEmptied whether the partitions that the batch leaves without rows are then dropped,
+ *     in a commit of their own
  * @param deletedKeys rows of the table's key columns, which bypass the transform. Each deletes its
  *     key in all partitions, whatever the stored ordering value.
  * @param rows whose {@link RowSource#schema} is present and covers all parts. Those with {@code
@@ -16,7 +15,7 @@ import java.util.Optional;
  * @param release frees what the rows are read from
  */
 public record Increment(
-    List<String> droppedPartitions,
+    boolean dropsEmptied,
     Optional<RowSource> deletedKeys,
     RowSource rows,
     Checkpoint next,
@@ -25,7 +24,11 @@ public record Increment(
     implements AutoCloseable {
 
   public Increment withRows(RowSource others) {
-    return new Increment(droppedPartitions, deletedKeys, others, next, lag, release);
+    return new Increment(dropsEmptied, deletedKeys, others, next, lag, release);
+  }
+
+  public Increment withDeletedKeys(Optional<RowSource> keys) {
+    return new Increment(dropsEmptied, keys, rows, next, lag, release);
   }
 
   @Override

@@ -23,4 +23,9 @@ public record Request(
     Schema columns,
     Optional<HudiTable> table,
     boolean upserts,
-    Optional<Rejects> rejects) {}
+    Optional<Rejects> rejects) {
+
+  public Request withRejects(Optional<Rejects> others) {
+    return new Request(since, maxBytes, columns, table, upserts, others);
+  }
+}

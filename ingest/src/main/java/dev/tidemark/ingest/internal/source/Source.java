@@ -19,6 +19,11 @@ public interface Source extends AutoCloseable {
     return Set.of();
   }
 
+  /** Whether a key names one row in all partitions, and a delete may hold no more than its key. */
+  default boolean mirrorsDatabase() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

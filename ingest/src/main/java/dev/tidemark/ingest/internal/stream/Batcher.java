@@ -9,6 +9,9 @@ import dev.tidemark.engine.internal.schema.Evolution;
 import dev.tidemark.engine.model.CheckpointUpdate;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Operation;
+import dev.tidemark.ingest.internal.change.BareDeletes;
+import dev.tidemark.ingest.internal.change.DmsSource;
+import dev.tidemark.ingest.internal.change.EmptiedPartitions;
 import dev.tidemark.ingest.internal.source.Checkpoint;
 import dev.tidemark.ingest.internal.source.Increment;
 import dev.tidemark.ingest.internal.source.KnownRows;
@@ -38,7 +41,7 @@ final class Batcher implements AutoCloseable {
   interface Listener {
     void afterBatch(HudiTable table, Committed batch);
 
-    /** For a table service or a drop. */
+    /** For a table service. */
     void afterOther(HudiTable table, Commit commit);
   }
 
@@ -151,17 +154,19 @@ final class Batcher implements AutoCloseable {
     Schema columns = rows.schema().orElseThrow();
     HudiTable plain = table.orElseGet(() -> job.define(columns));
     HudiTable target = job.declared().map(plain::withSchema).orElse(plain);
-    List<String> dropped = drop(increment.droppedPartitions(), stored);
+    Increment changes = located(increment, rows, plain);
     List<RowSource.Part> parts = new ArrayList<>();
-    if (table.isPresent() && increment.deletedKeys().isPresent()) {
+    if (table.isPresent() && changes.deletedKeys().isPresent()) {
       if (job.operation() != Operation.UPSERT) {
         throw TidemarkException.badInput(
             "%s has deleted rows, which takes --op upsert.".formatted(source.name()));
       }
-      parts.addAll(DeletedKeys.asMarkedRows(increment.deletedKeys().get(), plain));
+      parts.addAll(DeletedKeys.asMarkedRows(changes.deletedKeys().get(), plain));
     }
     parts.addAll(
-        expectsBadRecords ? target.screen(job.operation(), rows, letters::addRow) : rows.parts());
+        expectsBadRecords
+            ? target.screen(job.operation(), changes.rows(), letters::addRow)
+            : changes.rows().parts());
     CheckpointUpdate advance =
         stored.advance(
             source.name(),
@@ -184,6 +189,10 @@ final class Batcher implements AutoCloseable {
                 return;
               }
               start = Optional.empty();
+              List<String> dropped =
+                  increment.dropsEmptied()
+                      ? EmptiedPartitions.drop(plain, commit, job.notices())
+                      : List.of();
               listener.afterBatch(
                   plain,
                   new Committed(
@@ -199,19 +208,16 @@ final class Batcher implements AutoCloseable {
         .write(job.operation(), new KnownRows(columns, parts));
   }
 
-  private List<String> drop(List<String> partitions, StoredCheckpoint stored) {
-    if (table.isEmpty() || partitions.isEmpty()) {
-      return List.of();
+  /** Deletes that lack a value which the write needs are looked up by their keys. */
+  private Increment located(Increment increment, RowSource rows, HudiTable plain) {
+    if (!source.mirrorsDatabase()) {
+      return increment.withRows(rows);
     }
-    HudiTable plain = table.get();
-    List<String> present = plain.snapshot().partitionsAmong(partitions);
-    if (!present.isEmpty()) {
-      plain
-          .withCheckpoint(stored.keep())
-          .withListener((same, commit) -> listener.afterOther(plain, commit))
-          .dropPartitions(present);
+    if (table.isEmpty()) {
+      DmsSource.adviceOn(plain.info()).ifPresent(job.notices());
     }
-    return present;
+    BareDeletes bare = BareDeletes.separate(rows, plain);
+    return increment.withRows(bare.rows()).withDeletedKeys(bare.keys());
   }
 
   private RowSource transformed(RowSource rows, Optional<Schema> target) {

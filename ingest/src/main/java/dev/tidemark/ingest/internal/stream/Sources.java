@@ -1,7 +1,12 @@
 package dev.tidemark.ingest.internal.stream;
 
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.config.Options;
 import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.ingest.internal.change.DmsSource;
+import dev.tidemark.ingest.internal.change.TableSource;
 import dev.tidemark.ingest.internal.file.FileListing;
 import dev.tidemark.ingest.internal.folder.FolderSource;
 import dev.tidemark.ingest.internal.folder.NewFiles;
@@ -9,10 +14,15 @@ import dev.tidemark.ingest.internal.kafka.KafkaSettings;
 import dev.tidemark.ingest.internal.kafka.KafkaSource;
 import dev.tidemark.ingest.internal.source.Source;
 import dev.tidemark.ingest.internal.source.SourceSettings;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Tells the kinds of source apart by how they are named. */
 public final class Sources {
+  private static final String DMS = "dms:";
+  private static final String HUDI = "hudi:";
+
   private Sources() {}
 
   public static Source open(String address, Job job, SourceSettings settings, KafkaSettings kafka) {
@@ -23,8 +33,26 @@ public final class Sources {
       throw TidemarkException.badInput(
           "Kafka's options need a source such as kafka://HOST:PORT/TOPIC.");
     }
+    if (address.startsWith(DMS)) {
+      return new DmsSource(apartFromOutput(address.substring(DMS.length()), job), settings);
+    }
+    if (address.startsWith(HUDI)) {
+      return new TableSource(
+          otherTable(address.substring(HUDI.length()), job, settings.storage()),
+          settings.notices());
+    }
     return new FolderSource(
         new NewFiles(apartFromOutput(address, job), settings, NewFiles.OLDEST_FIRST), settings);
+  }
+
+  private static HudiTable otherTable(String path, Job job, Map<String, String> storage) {
+    if (Location.parse(path).equals(Location.parse(job.location()))) {
+      throw TidemarkException.badInput("%s cannot ingest from itself.".formatted(path));
+    }
+    // The other options describe the table that is written.
+    Map<String, String> access = new HashMap<>(storage);
+    access.keySet().removeIf(key -> !Options.isForStorage(key));
+    return HudiTable.open(path, TableOptions.of(access));
   }
 
   /** A folder that holds what the run writes would be ingested without end. */

@@ -65,6 +65,10 @@ public record Options(
     storageSettings = Map.copyOf(storageSettings);
   }
 
+  public static boolean isForStorage(String key) {
+    return FOR_STORAGE.matcher(key).matches();
+  }
+
   public Options with(String key, String value) {
     Optional<Option> option = Option.named(key);
     if (option.isPresent()) {
@@ -72,7 +76,7 @@ public record Options(
       changed.put(option.get(), option.get().check(key, value));
       return new Options(changed, ignoredKeys, storageSettings);
     }
-    if (FOR_STORAGE.matcher(key).matches()) {
+    if (isForStorage(key)) {
       Map<String, String> changed = new HashMap<>(storageSettings);
       changed.put(key, value.strip());
       return new Options(values, ignoredKeys, changed);

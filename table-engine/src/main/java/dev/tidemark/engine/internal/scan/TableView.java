@@ -186,6 +186,16 @@ public final class TableView {
             });
   }
 
+  public boolean hasRowsIn(String partition) {
+    List<ScanTask> tasks =
+        slicesOf(List.of(partition)).stream()
+            .map(slice -> new ScanTask(table.sliceFormat(), slice, Schema.of(), List.of(), null))
+            .toList();
+    try (Batches rows = Batches.concat(tasks, task -> task.open(table.storage(), resources))) {
+      return rows.next() != null;
+    }
+  }
+
   public long countRows() {
     AtomicLong count = new AtomicLong();
     readInParallel(Schema.of(), List.of(), batch -> count.addAndGet(batch.size()));

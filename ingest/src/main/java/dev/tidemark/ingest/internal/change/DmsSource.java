@@ -1,0 +1,182 @@
+package dev.tidemark.ingest.internal.change;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidemark.engine.data.DataType.Primitive;
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.config.Option;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.BytesVector;
+import dev.tidemark.engine.model.TableInfo;
+import dev.tidemark.ingest.internal.file.Content;
+import dev.tidemark.ingest.internal.file.InputFile;
+import dev.tidemark.ingest.internal.folder.FolderSource;
+import dev.tidemark.ingest.internal.folder.NewFiles;
+import dev.tidemark.ingest.internal.source.Increment;
+import dev.tidemark.ingest.internal.source.KnownRows;
+import dev.tidemark.ingest.internal.source.Request;
+import dev.tidemark.ingest.internal.source.Source;
+import dev.tidemark.ingest.internal.source.SourceSettings;
+import dev.tidemark.ingest.internal.value.Misfit;
+import dev.tidemark.ingest.internal.value.Rejects;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/**
+ * The folder that AWS DMS writes for one table: a full load, and then change files. They apply in
+ * the order of their names, which in change files are times.
+ */
+public final class DmsSource implements Source {
+  private static final Field OP = Field.optional("Op", Primitive.STRING);
+  private static final Set<String> OPERATIONS = Set.of("I", "U", "D");
+  private static final Pattern LOAD = Pattern.compile("(?i)LOAD\\p{XDigit}+(\\..*)?");
+  private static final Pattern FIRST_CHANGE = Pattern.compile("\"?[IUD]\"?[,;|\\t]");
+  private static final Comparator<NewFiles.Entry> ORDER =
+      Comparator.comparing((NewFiles.Entry file) -> !isLoad(file.path()))
+          .thenComparing(file -> Location.nameOf(file.path()))
+          .thenComparing(NewFiles.Entry::path);
+
+  private final NewFiles files;
+  private final SourceSettings settings;
+
+  public DmsSource(String folder, SourceSettings settings) {
+    files = new NewFiles(folder, settings, ORDER).replaying();
+    this.settings = settings;
+  }
+
+  /** What to say of a new table, in which an update could leave the old row behind. */
+  public static Optional<String> adviceOn(TableInfo table) {
+    String index = table.properties().getOrDefault(Option.INDEX.key(), "");
+    return table.partitionFields().isEmpty() || index.toUpperCase(Locale.ROOT).startsWith("GLOBAL")
+        ? Optional.empty()
+        : Optional.of(
+            "An update that changes %s will add a second row. If that can happen, use --set hoodie.index.type=GLOBAL_BLOOM."
+                .formatted(String.join(" or ", table.partitionFields())));
+  }
+
+  @Override
+  public String name() {
+    return "dms:" + files.name();
+  }
+
+  /** A condition on it is meant for deletes too. */
+  @Override
+  public Set<String> key() {
+    return Set.of(OP.name());
+  }
+
+  @Override
+  public boolean mirrorsDatabase() {
+    return true;
+  }
+
+  @Override
+  public Optional<Increment> next(Request request) {
+    return files.next(request).map(picked -> increment(picked, request));
+  }
+
+  private Increment increment(NewFiles.Picked picked, Request request) {
+    try {
+      return new Increment(
+          false,
+          Optional.empty(),
+          rows(picked.files(), request.withRejects(request.rejects().map(DmsSource::once))),
+          picked.next(),
+          picked.lag(),
+          picked.release());
+    } catch (RuntimeException e) {
+      picked.release().run();
+      throw e;
+    }
+  }
+
+  private RowSource rows(List<InputFile> picked, Request request) {
+    Optional<InputFile> change = picked.stream().filter(file -> !isLoad(file.name())).findFirst();
+    if (change.isPresent() && !request.upserts()) {
+      throw TidemarkException.badInput(
+          "%s holds changes, which take --op upsert. To keep them as a log instead, ingest the folder without dms:."
+              .formatted(change.get().name()));
+    }
+    picked.stream().filter(file -> !isLoad(file.name())).forEach(DmsSource::requireHeader);
+    KnownRows read = FolderSource.read(picked, request, settings);
+    if (read.columns().size() == 0) {
+      return read;
+    }
+    Schema columns = EditedPart.withColumn(read.columns(), OP);
+    return new KnownRows(
+        change.isPresent() ? EditedPart.withColumn(columns, DeleteMarks.FIELD) : columns,
+        read.parts().stream().map(part -> edited(part, request)).toList());
+  }
+
+  /** DMS writes none by default, and the first change would be taken for the columns' names. */
+  private static void requireHeader(InputFile file) {
+    try (Content content = file.open()) {
+      if (FIRST_CHANGE.matcher(new String(content.readNBytes(4), UTF_8)).lookingAt()) {
+        throw TidemarkException.badInput(
+            "%s has no header. Have DMS write Parquet, or CSV with AddColumnName=true."
+                .formatted(file.name()));
+      }
+    } catch (IOException ignored) {
+      // Reading the rows reports it, or sets the file aside.
+    }
+  }
+
+  private static RowSource.Part edited(RowSource.Part part, Request request) {
+    if (isLoad(part.name())) {
+      return new EditedPart(
+          part,
+          EditedPart.Selection.ALL,
+          batch -> EditedPart.withColumn(batch, OP, BytesVector.constant("I", batch.size())));
+    }
+    return new EditedPart(
+        part,
+        (reader, batch, row, number) ->
+            OPERATIONS.contains(operation(batch, row))
+                || reject(part.name() + ", " + reader.position(row), batch, row, request),
+        batch -> DeleteMarks.mark(batch, row -> operation(batch, row).equals("D")));
+  }
+
+  private static String operation(Batch batch, int row) {
+    int column = batch.schema().indexOf(OP.name());
+    Object value = column < 0 ? null : batch.value(row, column);
+    return value == null ? "" : value.toString().toUpperCase(Locale.ROOT);
+  }
+
+  /** Returns false, for a row that is not kept. */
+  private static boolean reject(String place, Batch batch, int row, Request request) {
+    String operation = operation(batch, row);
+    String reason =
+        operation.isEmpty()
+            ? place + ": a change has no Op. Files of a full load are named LOAD00000001 and so on."
+            : "%s: Op is %s, and not I, U or D.".formatted(place, Misfit.quote(operation));
+    request
+        .rejects()
+        .orElseThrow(() -> TidemarkException.badInput(reason))
+        .add(reason, batch.row(row).toString().getBytes(UTF_8));
+    return false;
+  }
+
+  /** The files are read twice where {@link BareDeletes} looks through them. */
+  private static Rejects once(Rejects rejects) {
+    Set<String> reasons = ConcurrentHashMap.newKeySet();
+    return (reason, record) -> {
+      if (reasons.add(reason)) {
+        rejects.add(reason, record);
+      }
+    };
+  }
+
+  private static boolean isLoad(String path) {
+    return LOAD.matcher(Location.nameOf(path)).matches();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tidemark.ingest.internal.change;
+
+import dev.tidemark.engine.data.ColumnBatch;
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Picks;
+import dev.tidemark.engine.internal.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part with some rows left out and its batches changed. Rows keep their positions in messages.
+ */
+record EditedPart(RowSource.Part part, Selection selection, UnaryOperator<Batch> edit)
+    implements RowSource.Part {
+  /** Decides on each row in turn. */
+  interface Selection {
+    Selection ALL = (reader, batch, row, number) -> true;
+
+    /** {@code number} counts the rows of the part from 0. */
+    boolean keeps(RowSource.Reader reader, Batch batch, int row, long number);
+  }
+
+  /** The batch with one more column, in place of any of that name. */
+  static Batch withColumn(Batch batch, Field field, Vector values) {
+    List<Vector> columns = new ArrayList<>(batch.columns());
+    int position = batch.schema().indexOf(field.name());
+    if (position < 0) {
+      columns.add(values);
+    } else {
+      columns.set(position, values);
+    }
+    return new Batch(withColumn(batch.schema(), field), columns, batch.size());
+  }
+
+  static Schema withColumn(Schema schema, Field field) {
+    List<Field> fields = new ArrayList<>(schema.fields());
+    int position = schema.indexOf(field.name());
+    if (position < 0) {
+      fields.add(field);
+    } else {
+      fields.set(position, field.withName(fields.get(position).name()));
+    }
+    return Schema.of(fields);
+  }
+
+  @Override
+  public String name() {
+    return part.name();
+  }
+
+  @Override
+  public long weight() {
+    return part.weight();
+  }
+
+  @Override
+  public RowSource.Reader open() {
+    RowSource.Reader reader = part.open();
+    return new RowSource.Reader() {
+      private int[] kept = {};
+      private long number;
+
+      @Override
+      public @Nullable ColumnBatch next() {
+        for (Batch batch = (Batch) reader.next(); batch != null; batch = (Batch) reader.next()) {
+          kept = new int[batch.size()];
+          int count = 0;
+          for (int row = 0; row < batch.size(); row++) {
+            if (selection.keeps(reader, batch, row, number++)) {
+              kept[count++] = row;
+            }
+          }
+          if (count > 0) {
+            return edit.apply(Picks.select(batch, kept, count));
+          }
+        }
+        return null;
+      }
+
+      @Override
+      public String position(int row) {
+        return reader.position(kept[row]);
+      }
+
+      @Override
+      public double progress() {
+        return reader.progress();
+      }
+
+      @Override
+      public void close() {
+        reader.close();
+      }
+    };
+  }
+}

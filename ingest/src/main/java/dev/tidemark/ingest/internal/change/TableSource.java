@@ -1,0 +1,214 @@
+package dev.tidemark.ingest.internal.change;
+
+import dev.tidemark.engine.Changes;
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.data.RowSource;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.Fault;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.config.TableKeys;
+import dev.tidemark.engine.internal.timeline.Actions;
+import dev.tidemark.engine.internal.timeline.CommitMetadata;
+import dev.tidemark.engine.internal.timeline.InstantTimes;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.model.Commit;
+import dev.tidemark.engine.model.TableInfo;
+import dev.tidemark.engine.model.TimelineInstant;
+import dev.tidemark.ingest.internal.source.Checkpoint;
+import dev.tidemark.ingest.internal.source.Increment;
+import dev.tidemark.ingest.internal.source.KnownRows;
+import dev.tidemark.ingest.internal.source.Lag;
+import dev.tidemark.ingest.internal.source.Request;
+import dev.tidemark.ingest.internal.source.Source;
+import dev.tidemark.ingest.internal.value.Misfit;
+import dev.tidemark.ingest.internal.value.Notices;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The changes of another table, and the rows that it has lost as deletes with their last values. As
+ * in Hudi's streamer, the checkpoint is the time of the last commit that was taken.
+ */
+public final class TableSource implements Source {
+  private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("yyyyMMddHHmmss");
+  private static final int SECONDS_LENGTH = 14;
+
+  private final HudiTable table;
+  private final TableInfo info;
+  private final Notices notices;
+
+  public TableSource(HudiTable table, Notices notices) {
+    this.table = table;
+    this.notices = notices;
+    info = table.info();
+  }
+
+  @Override
+  public String name() {
+    return "hudi:" + table.location();
+  }
+
+  /** A row whose partition changes is deleted from the old one. */
+  @Override
+  public Set<String> key() {
+    return Stream.concat(info.keyFields().stream(), info.partitionFields().stream())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Optional<Increment> next(Request request) {
+    String since = request.since().map(TableSource::timeOf).orElse(InstantTimes.BEGINNING);
+    List<TimelineInstant> timeline = table.timeline();
+    List<TimelineInstant> waiting =
+        timeline.stream()
+            .filter(instant -> instant.isCompleted() && Actions.isWrite(instant))
+            .filter(write -> position(write).compareTo(since) > 0)
+            .sorted(Comparator.comparing(TableSource::position))
+            .toList();
+    List<TimelineInstant> ready = beforeUnfinishedWrites(waiting, timeline, since);
+    if (ready.isEmpty()) {
+      if (waiting.isEmpty()) {
+        // It fails if a restore has undone what was taken.
+        table.changes(since, Optional.empty());
+      }
+      return Optional.empty();
+    }
+    List<TimelineInstant> taken =
+        since.equals(InstantTimes.BEGINNING) ? ready : within(request.maxBytes(), ready);
+    try {
+      return Optional.of(increment(since, taken, waiting, request));
+    } catch (TidemarkException e) {
+      if (e.fault() != Fault.BAD_INPUT || taken.size() == ready.size()) {
+        throw e;
+      }
+      // The table as it was at the size limit may have been cleaned.
+      return Optional.of(increment(since, ready, waiting, request));
+    }
+  }
+
+  private static String timeOf(Checkpoint checkpoint) {
+    if (!checkpoint.position().matches("000|\\d{14}|\\d{17}")) {
+      throw TidemarkException.badInput(
+          "The checkpoint %s is not that of a table, which is an instant such as 20260309073000123. Set another with --reset-checkpoint."
+              .formatted(Misfit.quote(checkpoint.position())));
+    }
+    return checkpoint.position();
+  }
+
+  private static String position(TimelineInstant write) {
+    return write.completionTime().orElse(write.time());
+  }
+
+  /** Where commits go by requested time, a checkpoint past an unfinished write would skip it. */
+  private List<TimelineInstant> beforeUnfinishedWrites(
+      List<TimelineInstant> waiting, List<TimelineInstant> timeline, String since) {
+    Optional<String> unfinished =
+        timeline.stream()
+            .filter(instant -> !instant.isCompleted() && Actions.isWrite(instant))
+            .filter(instant -> !instant.action().equals(Actions.COMPACTION))
+            .map(TimelineInstant::time)
+            .filter(time -> time.compareTo(since) > 0)
+            .findFirst();
+    if (waiting.isEmpty() || unfinished.isEmpty()) {
+      return waiting;
+    }
+    try {
+      table.changes(since, Optional.of(position(waiting.get(waiting.size() - 1))));
+      return waiting;
+    } catch (TidemarkException e) {
+      if (e.fault() != Fault.FAILED) {
+        return waiting;
+      }
+      notices.give(
+          "The commits of %s after %s wait until that write ends or is rolled back."
+              .formatted(table.location(), unfinished.get()));
+      return waiting.stream()
+          .filter(write -> write.time().compareTo(unfinished.get()) < 0)
+          .toList();
+    }
+  }
+
+  private List<TimelineInstant> within(long maxBytes, List<TimelineInstant> writes) {
+    long bytes = 0;
+    for (int count = 0; count < writes.size(); count++) {
+      bytes += table.commit(writes.get(count)).map(Commit::bytesWritten).orElse(0L);
+      if (count > 0 && bytes > maxBytes) {
+        return writes.subList(0, count);
+      }
+    }
+    return writes;
+  }
+
+  private Increment increment(
+      String since, List<TimelineInstant> taken, List<TimelineInstant> waiting, Request request) {
+    String until = position(taken.get(taken.size() - 1));
+    Changes changes = table.changes(since, Optional.of(until));
+    List<RowSource.Part> parts = new ArrayList<>();
+    for (RowSource.Part deleted : deletedRows(changes).parts()) {
+      parts.add(
+          new EditedPart(deleted, EditedPart.Selection.ALL, rows -> asDeletes(rows, request)));
+    }
+    boolean mayDelete = !parts.isEmpty();
+    parts.addAll(changes.scan().asInput().parts());
+    Schema columns = changes.scan().schema();
+    return new Increment(
+        mayDelete && taken.stream().anyMatch(this::replacesPartitions),
+        Optional.empty(),
+        new KnownRows(
+            mayDelete ? EditedPart.withColumn(columns, DeleteMarks.FIELD) : columns, parts),
+        Checkpoint.at(until),
+        new Lag(waiting.size() - taken.size(), "commit", arrival(taken.get(0))),
+        () -> {});
+  }
+
+  private static RowSource deletedRows(Changes changes) {
+    try {
+      return changes.deletedRows();
+    } catch (TidemarkException e) {
+      if (e.fault() != Fault.BAD_INPUT) {
+        throw e;
+      }
+      throw new TidemarkException(
+          Fault.BAD_INPUT,
+          e.getMessage()
+              + " Ingest it into a new table, or use --reset-checkpoint to take all its rows again and keep any that it has deleted. To prevent this, ingest more often or retain more commits.",
+          e);
+    }
+  }
+
+  private Batch asDeletes(Batch rows, Request request) {
+    if (!request.upserts()) {
+      throw TidemarkException.badInput(
+          "%s has deleted rows, which takes --op upsert and a table with a key.".formatted(name()));
+    }
+    return DeleteMarks.mark(rows, row -> true);
+  }
+
+  private boolean replacesPartitions(TimelineInstant write) {
+    return write.action().equals(Actions.REPLACE_COMMIT)
+        && table
+            .commit(write)
+            .filter(commit -> !commit.operation().equals(CommitMetadata.CLUSTER))
+            .isPresent();
+  }
+
+  /** Known only where the table says that its instants are in UTC. */
+  private Optional<Instant> arrival(TimelineInstant write) {
+    String time = position(write);
+    if (!"UTC".equals(info.properties().get(TableKeys.TIMEZONE))
+        || time.length() < SECONDS_LENGTH) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        LocalDateTime.parse(time.substring(0, SECONDS_LENGTH), SECONDS).toInstant(ZoneOffset.UTC));
+  }
+}
