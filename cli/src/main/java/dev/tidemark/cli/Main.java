@@ -15,7 +15,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    Locale.setDefault(Locale.ROOT);
+    prepare();
     Terminal terminal =
         new Terminal(
             new FileOutputStream(FileDescriptor.out),
@@ -24,5 +24,10 @@ public final class Main {
     // Whatever a library prints must stay out of the results.
     System.setOut(System.err);
     System.exit(Invocation.run(List.of(args), System.getenv(), terminal));
+  }
+
+  /** The rehearsal calls it too, which gets this class into the archive. */
+  static void prepare() {
+    Locale.setDefault(Locale.ROOT);
   }
 }

@@ -109,7 +109,8 @@ class ArchiveIT {
         .bash("printf 'id\\n1\\n' > in.csv; tidemark write t in.csv --key id")
         .exited(0);
     assertThat(Files.readAllLines(work.resolve("classes.log")))
-        .anyMatch(line -> line.contains("source: shared objects file (top)"))
+        // Java's own archive lacks this class.
+        .anyMatch(line -> line.endsWith("java.lang.ProcessEnvironment source: shared objects file"))
         .noneMatch(line -> line.matches(".*(dev.tidemark.sync|hadoop.hive|awssdk).*"));
   }
 

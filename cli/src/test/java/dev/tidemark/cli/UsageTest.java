@@ -106,7 +106,8 @@ class UsageTest extends CommandTestBase {
   void theRehearsalsCommandsSucceed() throws IOException {
     Rehearsal.rehearse(folder);
     table = path("table");
-    assertThat(rows("id,at")).containsExactly("1,2026-03-10T07:30:00Z");
+    assertThat(rows("id,at"))
+        .containsExactlyInAnyOrder("1,2026-03-09T07:30:00Z", "1,2026-03-10T07:30:00Z");
   }
 
   private List<String> commands() {

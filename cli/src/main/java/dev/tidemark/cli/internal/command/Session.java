@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -120,8 +121,12 @@ final class Session {
 
   /** It must run before any library asks for a logger. */
   void configureLogging() {
-    System.getProperties()
-        .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
+    Properties system = System.getProperties();
+    if (!verbose && !system.containsKey("org.slf4j.simpleLogger.defaultLogLevel")) {
+      // Named, since a search for a provider or its settings opens every jar.
+      system.putIfAbsent("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+      system.putIfAbsent("slf4j.internal.verbosity", "WARN");
+    }
   }
 
   Settings settings() {
