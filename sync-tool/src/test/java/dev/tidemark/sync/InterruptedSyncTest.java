@@ -19,7 +19,6 @@ import dev.tidemark.sync.spi.StoredPartition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Syncs that die, and syncs that overtake each other. */
@@ -203,12 +202,6 @@ class InterruptedSyncTest extends MemoryFixture {
               syncAsAnother(table);
             });
     return table;
-  }
-
-  private void syncAsAnother(HudiTable table) {
-    try (CatalogSync other = syncWith(Map.of())) {
-      assertThat(other.run(table).get(0).failure()).isEmpty();
-    }
   }
 
   private void dieAfter(String name) {

@@ -1,13 +1,17 @@
 package dev.tidemark.sync;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.sync.contract.CatalogFixture;
+import dev.tidemark.sync.model.SyncReport;
 import dev.tidemark.sync.model.TableDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Gives each test a catalog of its own whose calls it can count and disturb. */
@@ -25,6 +29,15 @@ abstract class MemoryFixture extends CatalogFixture {
 
   Map<String, String> properties(String name) {
     return stored(name).definition().properties();
+  }
+
+  /** Runs a sync that must succeed, and that takes no earlier sync's claim for its own. */
+  List<SyncReport> syncAsAnother(HudiTable table) {
+    try (CatalogSync other = syncWith(Map.of())) {
+      List<SyncReport> reports = other.run(table);
+      assertThat(reports.get(0).failure()).isEmpty();
+      return reports;
+    }
   }
 
   /** As if a quarter of an hour had passed. */

@@ -76,7 +76,7 @@ class RequestCountsIT {
       TABLES.forEach(place -> open(place).upsert(Trips.trip(99, "added", "new")));
 
       assertRequests(run, "{GET=9, LIST=5}");
-      assertRequests(run, "{GET=7, LIST=3}");
+      assertRequests(run, "{GET=4, LIST=1}");
     }
   }
 

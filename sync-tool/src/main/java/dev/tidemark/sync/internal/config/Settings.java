@@ -1,6 +1,8 @@
 package dev.tidemark.sync.internal.config;
 
 import dev.tidemark.engine.error.TidemarkException;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,6 +116,24 @@ public record Settings(
         options.flag(Keys.INCREMENTAL).orElse(true),
         options.positive(Keys.BATCH_SIZE).orElse(Integer.MAX_VALUE),
         options.positive(Keys.PARALLELISM).orElse(Integer.MAX_VALUE));
+  }
+
+  /**
+   * The values that decide what an entry and its partitions look like. Having the records print
+   * themselves would take a short process longer than its call to the catalog.
+   */
+  public List<Object> shaping() {
+    List<Object> values = new ArrayList<>();
+    try {
+      for (Record group : List.of(style, partitioning)) {
+        for (RecordComponent component : group.getClass().getRecordComponents()) {
+          values.add(component.getAccessor().invoke(group));
+        }
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot read the settings", e);
+    }
+    return values;
   }
 
   private static Optional<InputFormats> inputFormats(OptionMap options) {

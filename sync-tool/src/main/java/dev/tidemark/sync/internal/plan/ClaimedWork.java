@@ -22,6 +22,7 @@ final class ClaimedWork {
   private final EntryName name;
   private final TableSource table;
   private final Plan plan;
+  private final Seal seal;
   private final Job job;
   private Instant claimed = Instant.now();
 
@@ -30,11 +31,12 @@ final class ClaimedWork {
 
   private boolean tableChanged;
 
-  ClaimedWork(Catalog catalog, EntryName name, TableSource table, Plan plan, Job job) {
+  ClaimedWork(Catalog catalog, EntryName name, TableSource table, Plan plan, Seal seal, Job job) {
     this.catalog = catalog;
     this.name = name;
     this.table = table;
     this.plan = plan;
+    this.seal = seal;
     this.job = job;
   }
 
@@ -85,11 +87,13 @@ final class ClaimedWork {
       return renewed(entry);
     }
     TableDefinition finished = plan.finished(entry, job.syncId());
-    return tableChanged ? renewed(finished) : finished;
+    return tableChanged ? renewed(finished) : seal.putOn(finished, plan.definition(), job.syncId());
   }
 
   private TableDefinition renewed(TableDefinition entry) {
-    return Claims.of(entry).with(job.syncId()).storeIn(overtaken ? Plan.distrusted(entry) : entry);
+    return Claims.of(entry)
+        .with(job.syncId(), seal.goal())
+        .storeIn(overtaken ? Plan.distrusted(entry) : entry);
   }
 
   private void update(UnaryOperator<TableDefinition> edit) {

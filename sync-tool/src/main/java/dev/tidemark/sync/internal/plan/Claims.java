@@ -4,7 +4,6 @@ import dev.tidemark.sync.internal.config.Keys;
 import dev.tidemark.sync.model.TableDefinition;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -17,58 +16,71 @@ import java.util.stream.Collectors;
  * <p>No catalog checks a version when partitions change, so a slow sync can drop what a faster one
  * has found in order, and die before it notices. A claim makes nobody wait. It only holds the
  * checkpoint back, so that later syncs look at those partitions again.
- *
- * @param expiries by sync, in seconds since the epoch
  */
-record Claims(Map<String, Long> expiries) {
+record Claims(Map<String, Claim> bySync) {
   static final String PROPERTY = Keys.OWN + "claims";
 
   /** Longer than a call can take. */
   static final Duration LIFETIME = Duration.ofMinutes(15);
 
-  private static final Pattern CLAIM = Pattern.compile("(\\w+)@(\\d{1,18})");
+  private static final Pattern CLAIM = Pattern.compile("(\\w+)@(\\d{1,18}):?(\\w*)");
+
+  /**
+   * One sync's.
+   *
+   * @param expiry in seconds since the epoch
+   * @param goal its {@link Seal#goal}; empty if that is not known
+   */
+  record Claim(long expiry, String goal) {
+    String text() {
+      return expiry + ":" + goal;
+    }
+  }
 
   /** Those that have not expired. */
   static Claims of(TableDefinition entry) {
-    Map<String, Long> expiries = new TreeMap<>();
+    Map<String, Claim> claims = new TreeMap<>();
     Matcher claim = CLAIM.matcher(entry.properties().getOrDefault(PROPERTY, ""));
     while (claim.find()) {
-      expiries.put(claim.group(1), Long.parseLong(claim.group(2)));
+      claims.put(claim.group(1), new Claim(Long.parseLong(claim.group(2)), claim.group(3)));
     }
-    expiries.values().removeIf(expiry -> expiry <= Instant.now().getEpochSecond());
-    return new Claims(expiries);
+    claims.values().removeIf(each -> each.expiry() <= Instant.now().getEpochSecond());
+    return new Claims(claims);
   }
 
   boolean includes(String sync) {
-    return expiries.containsKey(sync);
+    return bySync.containsKey(sync);
   }
 
   boolean isEmpty() {
-    return expiries.isEmpty();
+    return bySync.isEmpty();
   }
 
-  Claims with(String sync) {
-    Map<String, Long> more = new TreeMap<>(expiries);
-    more.put(sync, Instant.now().plus(LIFETIME).getEpochSecond());
+  boolean allAimAt(String goal) {
+    return bySync.values().stream().allMatch(claim -> claim.goal().equals(goal));
+  }
+
+  Claims with(String sync, String goal) {
+    Map<String, Claim> more = new TreeMap<>(bySync);
+    more.put(sync, new Claim(Instant.now().plus(LIFETIME).getEpochSecond(), goal));
     return new Claims(more);
   }
 
   Claims without(String sync) {
-    Map<String, Long> fewer = new TreeMap<>(expiries);
+    Map<String, Claim> fewer = new TreeMap<>(bySync);
     fewer.remove(sync);
     return new Claims(fewer);
   }
 
+  String text() {
+    return bySync.entrySet().stream()
+        .map(claim -> claim.getKey() + "@" + claim.getValue().text())
+        .collect(Collectors.joining(","));
+  }
+
   TableDefinition storeIn(TableDefinition entry) {
-    Map<String, String> properties = new HashMap<>(entry.properties());
-    properties.remove(PROPERTY);
-    if (!isEmpty()) {
-      properties.put(
-          PROPERTY,
-          expiries.entrySet().stream()
-              .map(claim -> claim.getKey() + "@" + claim.getValue())
-              .collect(Collectors.joining(",")));
-    }
-    return entry.withProperties(properties);
+    return isEmpty()
+        ? Definitions.without(entry, PROPERTY)
+        : Definitions.with(entry, PROPERTY, text());
   }
 }

@@ -4,6 +4,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.sync.internal.entry.View;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.EntryName;
+import dev.tidemark.sync.model.TableDefinition;
 import dev.tidemark.sync.spi.Catalog;
 import dev.tidemark.sync.spi.StoredTable;
 import java.util.List;
@@ -22,7 +23,7 @@ public record EntrySync(Catalog catalog, EntryName name, View view, TableSource 
 
   /** Only reads. */
   public List<Change> plan() {
-    return plan(catalog.table(name), job).changes(job.syncId());
+    return plan(catalog.table(name), table.current(), job).changes(job.syncId());
   }
 
   /** Plans and applies, reporting each change once it is complete. */
@@ -32,15 +33,20 @@ public record EntrySync(Catalog catalog, EntryName name, View view, TableSource 
     int followUps = 0;
     while (followUps <= MAX_FOLLOW_UPS) {
       Optional<StoredTable> stored = catalog.table(name);
-      Plan plan = plan(stored, round);
-      if (!start(stored, plan, completed)) {
+      TableView current = table.current();
+      if (!round.full() && stored.isPresent() && isSealed(stored.get().definition(), current)) {
+        return;
+      }
+      Plan plan = plan(stored, current, round);
+      Seal seal = Seal.of(plan.table(), view, job.settings());
+      if (!start(stored, plan, seal, completed)) {
         contention.yieldOnce();
         continue;
       }
       boolean upToDate =
           plan.partitionChanges().isEmpty()
               ? !table.hasChangedSince(plan.table())
-              : new ClaimedWork(catalog, name, table, plan, job).run(completed);
+              : new ClaimedWork(catalog, name, table, plan, seal, job).run(completed);
       plan.recording(job.syncId()).ifPresent(completed);
       if (upToDate) {
         return;
@@ -50,9 +56,16 @@ public record EntrySync(Catalog catalog, EntryName name, View view, TableSource 
     }
   }
 
-  private Plan plan(Optional<StoredTable> stored, Job round) {
+  /** The catalog's options are not in the seal, and this sync's own claim is yet to be removed. */
+  private boolean isSealed(TableDefinition entry, TableView current) {
+    return Seal.of(current, view, job.settings()).isOn(entry)
+        && !Claims.of(entry).includes(job.syncId())
+        && catalog.adapt(entry).equals(entry);
+  }
+
+  private Plan plan(Optional<StoredTable> stored, TableView first, Job round) {
     for (int attempt = 0; ; attempt++) {
-      TableView current = table.current();
+      TableView current = attempt == 0 ? first : table.current();
       Planner planner = new Planner(catalog, current, view, round);
       try {
         return stored.isPresent() ? planner.update(stored.get()) : planner.create(name);
@@ -66,11 +79,14 @@ public record EntrySync(Catalog catalog, EntryName name, View view, TableSource 
   }
 
   /** Makes the first write, which is also the last if no partition changes. */
-  private boolean start(Optional<StoredTable> stored, Plan plan, Consumer<Change> completed) {
-    var next =
-        plan.partitionChanges().isEmpty()
+  private boolean start(
+      Optional<StoredTable> stored, Plan plan, Seal seal, Consumer<Change> completed) {
+    boolean isLast = plan.partitionChanges().isEmpty();
+    TableDefinition wanted =
+        isLast
             ? plan.finished(plan.started(), job.syncId())
-            : Claims.of(plan.definition()).with(job.syncId()).storeIn(plan.started());
+            : Claims.of(plan.definition()).with(job.syncId(), seal.goal()).storeIn(plan.started());
+    TableDefinition next = isLast ? seal.putOn(wanted, plan.definition(), job.syncId()) : wanted;
     for (Change change : plan.tableChanges()) {
       if (change instanceof Change.CreateDatabase create) {
         catalog.createDatabase(create.database());
@@ -80,7 +96,7 @@ public record EntrySync(Catalog catalog, EntryName name, View view, TableSource 
     boolean written =
         stored.isEmpty()
             ? catalog.createTable(name, next)
-            : next.equals(stored.get().definition()) || catalog.replaceTable(stored.get(), next);
+            : wanted.equals(stored.get().definition()) || catalog.replaceTable(stored.get(), next);
     if (written) {
       plan.tableChanges().stream()
           .filter(change -> !(change instanceof Change.CreateDatabase))

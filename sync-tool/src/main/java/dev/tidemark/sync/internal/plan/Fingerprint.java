@@ -28,6 +28,10 @@ final class Fingerprint {
             signature(entry.partitionKeys()),
             entry.properties().entrySet().stream().filter(each -> isRule(each.getKey())).toList(),
             rules);
+    return digest(parts);
+  }
+
+  static String digest(List<Object> parts) {
     UUID digest = UUID.nameUUIDFromBytes(parts.toString().getBytes(UTF_8));
     return digest.toString().replace("-", "").substring(0, LENGTH);
   }

@@ -29,6 +29,14 @@ record Plan(
   /** Lists, until a relocation has finished, the folders whose partitions were the entry's own. */
   static final String FORMER_LOCATION = Keys.OWN + "former.location.";
 
+  /** Whether the property is one that {@link #finished} sets or removes. */
+  static boolean isRecord(String property) {
+    return property.equals(Checkpoint.PROPERTY)
+        || property.equals(Claims.PROPERTY)
+        || property.startsWith(FORMER_LOCATION)
+        || Watermarks.includes(property);
+  }
+
   /** All changes in order. */
   List<Change> changes(String sync) {
     List<Change> changes = new ArrayList<>(tableChanges);

@@ -16,7 +16,7 @@ final class TableView {
   private final HudiTable table;
   private final Instants instants;
   private final TableInfo info;
-  private final Snapshot snapshot;
+  private @Nullable Snapshot snapshot;
   private @Nullable List<String> allPartitions;
 
   /** The files may be newer than the instants, which at worst makes the next sync look again. */
@@ -24,7 +24,6 @@ final class TableView {
     this.table = table;
     this.instants = instants;
     this.info = table.info();
-    this.snapshot = table.snapshot();
   }
 
   String location() {
@@ -36,7 +35,7 @@ final class TableView {
   }
 
   Schema schema() {
-    return snapshot.schema();
+    return snapshot().schema();
   }
 
   Instants instants() {
@@ -46,18 +45,25 @@ final class TableView {
   /** Lists the whole table. */
   List<String> partitions() {
     if (allPartitions == null) {
-      allPartitions = snapshot.partitions();
+      allPartitions = snapshot().partitions();
     }
     return allPartitions;
   }
 
   Set<String> liveAmong(Collection<String> paths) {
-    return new HashSet<>(snapshot.partitionsAmong(paths));
+    return new HashSet<>(snapshot().partitionsAmong(paths));
   }
 
   Set<String> touchedBy(List<TimelineInstant> completed) {
     Set<String> paths = new HashSet<>();
     completed.forEach(instant -> paths.addAll(table.changedPartitions(instant)));
     return paths;
+  }
+
+  private Snapshot snapshot() {
+    if (snapshot == null) {
+      snapshot = table.snapshot();
+    }
+    return snapshot;
   }
 }

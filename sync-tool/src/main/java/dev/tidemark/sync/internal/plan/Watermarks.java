@@ -12,6 +12,10 @@ final class Watermarks {
 
   private Watermarks() {}
 
+  static boolean includes(String property) {
+    return property.equals(REQUESTED) || property.equals(COMPLETED);
+  }
+
   static Optional<String> lastSynced(TableDefinition entry) {
     return Optional.ofNullable(entry.properties().get(REQUESTED));
   }

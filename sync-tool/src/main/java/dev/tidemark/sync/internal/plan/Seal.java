@@ -1,0 +1,92 @@
+package dev.tidemark.sync.internal.plan;
+
+import dev.tidemark.sync.internal.config.Keys;
+import dev.tidemark.sync.internal.config.Settings;
+import dev.tidemark.sync.internal.entry.View;
+import dev.tidemark.sync.model.Column;
+import dev.tidemark.sync.model.TableDefinition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A digest of an entry and of all that it was made from. While it matches there is nothing to do,
+ * and a sync reads neither a commit, which can have many megabytes, nor a partition.
+ *
+ * <p>It is added only to writes that happen anyway. One that no longer matches does no harm.
+ *
+ * @param goal sums up the table and the options; syncs with one goal make the same changes
+ */
+record Seal(String goal) {
+  private static final String PROPERTY = Keys.OWN + "seal";
+
+  /** The catalog changes the last two as it writes. */
+  private static final Set<String> UNSEALED =
+      Set.of(PROPERTY, Keys.HIVE_GUARD, "transient_lastDdlTime");
+
+  static Seal of(TableView table, View view, Settings settings) {
+    List<Object> parts = new ArrayList<>();
+    parts.add(table.location());
+    parts.add(table.info().properties());
+    table.instants().completed().forEach(each -> parts.add(each.time() + each.action()));
+    parts.add(view);
+    parts.add(settings.shaping());
+    settings.partitioning().windowDays().ifPresent(n -> parts.add(Window.ofDays(n).firstDay()));
+    return new Seal(Fingerprint.digest(parts));
+  }
+
+  boolean isOn(TableDefinition entry) {
+    String found = entry.properties().get(PROPERTY);
+    return found != null && found.equals(digest(entry));
+  }
+
+  /**
+   * Seals an entry whose partitions are done, unless someone has undone part of what was planned,
+   * or a sync with another goal may have changed partitions since the plan read them.
+   */
+  TableDefinition putOn(TableDefinition finished, TableDefinition planned, String sync) {
+    boolean undisturbed =
+        Claims.of(planned).without(sync).allAimAt(goal) && Claims.of(finished).allAimAt(goal);
+    return undisturbed && includes(finished, planned)
+        ? Definitions.with(finished, PROPERTY, digest(finished))
+        : Definitions.without(finished, PROPERTY);
+  }
+
+  private static boolean includes(TableDefinition entry, TableDefinition planned) {
+    Map<String, String> properties = new HashMap<>(planned.properties());
+    properties.keySet().removeIf(key -> UNSEALED.contains(key) || Plan.isRecord(key));
+    return entry.properties().entrySet().containsAll(properties.entrySet())
+        && withoutProperties(entry).equals(withoutProperties(planned));
+  }
+
+  /** With the live claims, so that a sync clears up after one that has expired. */
+  private String digest(TableDefinition entry) {
+    Map<String, String> properties = new TreeMap<>(entry.properties());
+    properties.keySet().removeAll(UNSEALED);
+    return Fingerprint.digest(
+        List.of(goal, withoutProperties(entry), properties, Claims.of(entry).text()));
+  }
+
+  /** Plain lists, since the first use of a record's own methods slows a short process. */
+  private static List<Object> withoutProperties(TableDefinition entry) {
+    return List.of(
+        entry.type(),
+        entry.location(),
+        entry.format().inputFormat(),
+        entry.format().outputFormat(),
+        entry.format().serde(),
+        entry.serdeProperties(),
+        texts(entry.columns()),
+        texts(entry.partitionKeys()));
+  }
+
+  private static List<String> texts(List<Column> columns) {
+    return columns.stream()
+        .flatMap(column -> Stream.of(column.name(), column.type(), column.comment()))
+        .toList();
+  }
+}
