@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -73,7 +73,7 @@ public final class CatalogSync implements CommitListener, AutoCloseable {
    */
   public static CatalogSync to(List<String> catalogUris, Map<String, String> options) {
     Settings settings = Settings.of(options);
-    String id = Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
+    String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
     return new CatalogSync(
         new Catalogs(catalogUris, Map.copyOf(options)),
         Optional.empty(),
@@ -269,8 +269,10 @@ public final class CatalogSync implements CommitListener, AutoCloseable {
             }
           });
       return new SyncReport(uri, entry.name(), changes, Optional.empty());
-    } catch (TidemarkException e) {
-      TidemarkException failure = explained("Cannot sync " + entry.name() + " to " + uri, e);
+    } catch (TidemarkException | NoClassDefFoundError | IncompatibleClassChangeError e) {
+      TidemarkException why =
+          e instanceof LinkageError error ? Providers.conflict(error) : (TidemarkException) e;
+      TidemarkException failure = explained("Cannot sync " + entry.name() + " to " + uri, why);
       return new SyncReport(uri, entry.name(), changes, Optional.of(failure));
     }
   }

@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.sync.contract.LargeTables;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.SyncReport;
 import dev.tidemark.sync.spi.Catalog;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -26,7 +27,7 @@ class ManyPartitionsIT extends MemoryFixture {
   void aFirstSyncCanStopHalfwayAndLaterOnesCostWhatChanged() throws IOException {
     assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(256L << 20);
     memory().traits = new Catalog.Traits(100, 4, true);
-    HudiTable table = largeTable();
+    HudiTable table = LargeTables.ofCities(folder.resolve("t"), PARTITIONS);
     AtomicInteger batches = new AtomicInteger();
     memory().before =
         call -> {
@@ -51,16 +52,25 @@ class ManyPartitionsIT extends MemoryFixture {
     assertThat(summaries(sync.check(table))).isEmpty();
   }
 
-  /** A sync opens no data file, so empty ones with a committed file's name will do. */
-  private HudiTable largeTable() throws IOException {
-    HudiTable table = cities("t", "c0");
-    String file = Path.of(table.snapshot().files().get(0).path()).getFileName().toString();
-    for (int i = 1; i < PARTITIONS; i++) {
-      Path partition = Files.createDirectory(folder.resolve("t/city=c" + i));
-      Files.createFile(partition.resolve(".hoodie_partition_metadata"));
-      Files.createFile(partition.resolve(file));
-    }
-    return table;
+  @Test
+  void aMoveGoesInBatchesAndShowsItsProgress() throws IOException {
+    memory().traits = new Catalog.Traits(100, 4, true);
+    sync.run(LargeTables.ofCities(folder.resolve("old/t"), 2000));
+    HudiTable moved = LargeTables.ofCities(folder.resolve("new/t"), 2000);
+    Set<Long> steps = ConcurrentHashMap.newKeySet();
+    CatalogSync watched =
+        sync.withProgress(
+            (stage, done, total) -> {
+              if (stage.startsWith("Updating")) {
+                steps.add(done);
+              }
+            });
+
+    assertThat(summaries(watched.withRelocation().run(moved))).contains("update 2000 partitions");
+
+    assertThat(Collections.frequency(memory().calls, "updatePartitions")).isEqualTo(20);
+    assertThat(steps).hasSize(21);
+    assertThat(summaries(sync.check(moved))).isEmpty();
   }
 
   private static List<String> summaries(List<SyncReport> reports) {

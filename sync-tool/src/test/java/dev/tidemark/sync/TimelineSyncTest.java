@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.model.TimelineInstant;
-import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.SyncReport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -123,20 +122,6 @@ class TimelineSyncTest extends MemoryFixture {
 
     assertThat(sync.run(table)).allMatch(SyncReport::upToDate);
     assertThat(memory().calls).containsExactly("table");
-  }
-
-  @Test
-  void aPartitionThatACleanEmptiesIsDroppedEvenIfTheCleanIsAllThatIsNew() {
-    HudiTable table = cities("t", "a", "b").withListener(sync);
-    table.dropPartitions(List.of("city=a"));
-    table.upsert(rows("b"));
-    table.upsert(rows("b"));
-    catalog.addPartitions(
-        stored("t"), List.of(new Partition(List.of("a"), table.location() + "/city=a")));
-
-    HudiTable.open(table.location(), SHORT_HISTORY).services().clean();
-
-    assertThat(syncAndSettle(sync, table)).contains("drop 1 partition");
   }
 
   @Test

@@ -214,22 +214,6 @@ class GlueEntriesIT extends GlueFixture {
   }
 
   @Test
-  void aValueWithSlashesIsOneValueAtItsRealFolder() {
-    HudiTable table =
-        citiesWith(
-            TableOptions.of(
-                Map.of(
-                    "hoodie.datasource.write.hive_style_partitioning", "false",
-                    "hoodie.datasource.write.partitionpath.urlencode", "false")));
-    table.upsert(rows("2024/03/09"));
-
-    syncAndSettle(sync, table);
-
-    assertThat(inGlue("2024/03/09").storageDescriptor().location())
-        .isEqualTo(table.location() + "/2024/03/09");
-  }
-
-  @Test
   void tagsArriveEvenIfTheFirstTryFails() {
     HudiTable table = create("t", CITIES);
     Map<String, String> tagged = Map.of(OPTION + "resource_tags", "team:ops, link:a:b");

@@ -9,7 +9,10 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -18,6 +21,7 @@ import org.apache.thrift.transport.TSocket;
 /** A real Hive Metastore 2.3.10, 3.1.3 or 4.0.1 on loopback, in a JVM of its own. */
 public final class HiveServer implements AutoCloseable {
   private static final String METASTORE = "org.apache.hadoop.hive.metastore.";
+  private static final Set<String> COMPILED = new HashSet<>();
 
   /** Calls that another user of the metastore makes. */
   public interface Calls<T> {
@@ -53,7 +57,7 @@ public final class HiveServer implements AutoCloseable {
     return start(release, transport, more, stockSchema, /* fullSpeed= */ false);
   }
 
-  private static HiveServer start(
+  static HiveServer start(
       String release,
       String transport,
       Map<String, String> more,
@@ -95,8 +99,8 @@ public final class HiveServer implements AutoCloseable {
                 fullSpeed ? "-XX:+UseParallelGC" : "-XX:+UseSerialGC",
                 "-Djava.security.krb5.conf=" + System.getProperty("java.security.krb5.conf", ""),
                 "-cp",
-                folder + File.pathSeparator + Runtimes.classPath("metastore", release),
-                Runtimes.file("metastore", "Launcher.java").toString(),
+                folder + File.pathSeparator + classPath(release),
+                "Launcher",
                 release,
                 transport,
                 Boolean.toString(stockSchema))
@@ -113,6 +117,22 @@ public final class HiveServer implements AutoCloseable {
   /** For benchmarks: with the optimising compiler, and room for many partitions. */
   public static HiveServer startAtFullSpeed(String release) throws IOException {
     return start(release, "binary", Map.of(), /* stockSchema= */ true, /* fullSpeed= */ true);
+  }
+
+  /** The release's jars and our launcher, which is compiled on first use. */
+  private static synchronized String classPath(String release) throws IOException {
+    String jars = Runtimes.classPath("metastore", release);
+    Path classes = Runtimes.workFolder("metastore-" + release + "/classes");
+    if (!COMPILED.contains(release)) {
+      Runtimes.compile(
+          List.of(
+              Runtimes.file("metastore", "Launcher.java"),
+              Runtimes.file("metastore", "DerbyMetastore.java")),
+          jars.replaceAll("[^" + File.pathSeparator + "]*\\.tar\\.gz", "."),
+          classes);
+      COMPILED.add(release);
+    }
+    return classes + File.pathSeparator + jars;
   }
 
   public int port() {

@@ -138,20 +138,6 @@ class TransportsIT {
     }
   }
 
-  @Test
-  void theStockDerbySchemaWhichCannotSwapIsSyncedAllTheSame() throws IOException {
-    Map<String, String> quickToFail = Map.of("metastore.hmshandler.retry.interval", "1ms");
-    try (HiveServer server =
-        HiveServer.start(RELEASE, "binary", quickToFail, /* stockSchema= */ true)) {
-      assertSyncs(server.uri(), Map.of());
-
-      assertThatThrownBy(
-              () ->
-                  assertSyncs(server.uri(), Map.of("tidemark.sync.hive.guard", "compare-and-swap")))
-          .hasMessageContaining("cannot compare and swap");
-    }
-  }
-
   private void assertSyncs(String uri, Map<String, String> options) throws IOException {
     Path location = Files.createTempDirectory(folder, "t");
     try (CatalogSync sync = CatalogSync.to(List.of(uri), options)) {

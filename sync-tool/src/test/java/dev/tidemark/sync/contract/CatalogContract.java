@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.Rows;
+import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.data.DataType;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.model.Commit;
@@ -24,13 +25,14 @@ import dev.tidemark.sync.spi.StoredPartition;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a sync must achieve in every kind of catalog. A catalog's tests extend this class. */
 public abstract class CatalogContract extends SchemaContract {
@@ -122,6 +124,65 @@ public abstract class CatalogContract extends SchemaContract {
 
     table.dropPartitions(table.snapshot().partitions());
     assertThat(syncAndSettle(sync, table)).contains("drop 2 partitions");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, ''", "true, city="})
+  void aValueWithSlashesIsOneValueAtItsRealFolder(String hiveStyle, String prefix) {
+    HudiTable table = unescaped(CITIES, hiveStyle, "city");
+    table.upsert(rows("2024/03/09", "2024/04", null));
+
+    syncAndSettle(sync, table);
+
+    assertThat(entry("t").partitions())
+        .containsExactlyElementsOf(
+            Stream.of("2024/03/09", "2024/04", Partition.NULL_VALUE)
+                .map(
+                    value -> new Partition(List.of(value), table.location() + "/" + prefix + value))
+                .toList());
+  }
+
+  @Test
+  void aDateInNestedFoldersIsOneDate() {
+    Schema schema = Schema.of(required("id", INT), optional("created", DATE));
+    TableOptions options =
+        TableOptions.of(Map.of("hoodie.keygen.timebased.output.dateformat", "yyyy/MM/dd"));
+    HudiTable table =
+        HudiTable.create(folder + "/t", schema, options.key("id").partitionBy("created"));
+    table.upsert(Rows.of(schema).add(1, LocalDate.of(2024, 3, 9)));
+
+    syncAndSettle(sync, table);
+
+    assertThat(entry("t").definition().partitionKeys()).map(Column::type).containsExactly("date");
+    assertThat(entry("t").partitions())
+        .containsExactly(
+            new Partition(List.of("2024-03-09"), table.location() + "/created=2024/03/09"));
+  }
+
+  @Test
+  void anAmbiguousLayoutFailsBeforeAnyChangeAndNamesTheSetting() {
+    Schema schema = Schema.of(required("id", INT), optional("a", STRING), optional("b", STRING));
+    HudiTable table = unescaped(schema, "false", "a", "b");
+    table.upsert(Rows.of(schema).add(1, "2024/03", "x"));
+
+    assertThat(sync.run(table).get(0).failure().orElseThrow())
+        .hasMessageContainingAll("'2024/03/x'", "--partitioned-by");
+    assertThat(catalog.hasDatabase(database)).isFalse();
+  }
+
+  @Test
+  void aPartitionThatACleanEmptiesIsDroppedEvenIfTheCleanIsAllThatIsNew() {
+    HudiTable table = cities("t", "a", "b");
+    table.dropPartitions(List.of("city=a"));
+    table.upsert(rows("b"));
+    table.withListener(sync).upsert(rows("b"));
+    catalog.addPartitions(stored("t"), List.of(city(table, "a")));
+
+    TableOptions keepOne = TableOptions.of(Map.of("hoodie.cleaner.commits.retained", "1"));
+    HudiTable.open(table.location(), keepOne).services().clean();
+
+    assertThat(syncAndSettle(sync, table)).contains("drop 1 partition");
+    assertThat(values("t")).containsExactly("b");
   }
 
   @Test
@@ -228,29 +289,6 @@ public abstract class CatalogContract extends SchemaContract {
   }
 
   @Test
-  void writersThatSyncAtTheSameTimeConverge() {
-    HudiTable table = cities("t", "kept");
-    List<CompletableFuture<Void>> writers = new ArrayList<>();
-    for (String own : List.of("a", "b", "c")) {
-      Runnable writer =
-          () -> {
-            try (CatalogSync mine = syncWith(Map.of())) {
-              HudiTable synced = table.withListener(mine);
-              synced.upsert(rows(own + 1, own + 2));
-              synced.dropPartitions(List.of("city=" + own + 1, "city=" + own + 2));
-              synced.upsert(rows(own + 1));
-            }
-          };
-      writers.add(CompletableFuture.runAsync(writer, task -> new Thread(task).start()));
-    }
-    writers.forEach(CompletableFuture::join);
-
-    assertThat(values("t")).containsExactly("a1", "b1", "c1", "kept");
-    assertThat(entry("t").definition().properties())
-        .containsEntry("last_commit_time_sync", table.snapshot().instant().orElseThrow());
-  }
-
-  @Test
   void parallelBatchesAddUpdateAndDrop() {
     String[] names = IntStream.range(10, 50).mapToObj(i -> "c" + i).toArray(String[]::new);
     try (CatalogSync small = syncWith(Map.of("hoodie.datasource.hive_sync.batch_num", "5"))) {
@@ -263,6 +301,14 @@ public abstract class CatalogContract extends SchemaContract {
       assertThat(syncAndSettle(small, moved)).contains("drop 39 partitions");
       assertThat(entry("t").partitions()).containsExactly(city(moved, "c10"));
     }
+  }
+
+  private HudiTable unescaped(Schema schema, String hiveStyle, String... keys) {
+    TableOptions options =
+        TableOptions.none()
+            .set("hoodie.datasource.write.hive_style_partitioning", hiveStyle)
+            .set("hoodie.datasource.write.partitionpath.urlencode", "false");
+    return HudiTable.create(folder + "/t", schema, options.key("id").partitionBy(keys));
   }
 
   private static Partition city(HudiTable table, String name) {

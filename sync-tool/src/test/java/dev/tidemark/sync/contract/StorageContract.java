@@ -14,16 +14,11 @@ import dev.tidemark.sync.spi.StoredTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What {@link Catalog} promises, method by method. */
-public abstract class StorageContract extends CatalogFixture {
+public abstract class StorageContract extends RaceContract {
   private static final Column ID = new Column("id", "int", "The key");
 
   @Test
@@ -63,33 +58,6 @@ public abstract class StorageContract extends CatalogFixture {
     assertThat(catalog.replaceTable(first, with(first.definition(), "by", "slow"))).isFalse();
 
     assertThat(stored("t").definition().properties()).containsEntry("by", "fast");
-  }
-
-  @Test
-  void racingUpdatesLoseNothing() throws InterruptedException, ExecutionException {
-    EntryName name = register().name();
-    Callable<Void> countToFour =
-        () -> {
-          try (Catalog own = openCatalog()) {
-            for (int done = 0; done < 4; ) {
-              StoredTable seen = own.table(name).orElseThrow();
-              int count = Integer.parseInt(seen.definition().properties().getOrDefault("n", "0"));
-              if (own.replaceTable(seen, with(seen.definition(), "n", "" + (count + 1)))) {
-                done++;
-              }
-            }
-          }
-          return null;
-        };
-    ExecutorService threads = Executors.newCachedThreadPool();
-    try {
-      for (Future<Void> each : threads.invokeAll(List.of(countToFour, countToFour, countToFour))) {
-        each.get();
-      }
-    } finally {
-      threads.shutdownNow();
-    }
-    assertThat(stored("t").definition().properties()).containsEntry("n", "12");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.tidemark.sync.internal.connect;
 
+import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.model.Progress;
 import dev.tidemark.sync.spi.Catalog;
@@ -15,6 +16,23 @@ public final class Providers {
 
   /** A catalog that has not connected yet. */
   public static Catalog open(String uri, Map<String, String> options, Progress progress) {
+    try {
+      return provider(uri).open(uri, options, progress);
+    } catch (LinkageError e) {
+      throw conflict(e);
+    }
+  }
+
+  /** Explains the error of a class that is not as it was when Tidemark was built. */
+  public static TidemarkException conflict(LinkageError error) {
+    return new TidemarkException(
+        Fault.FAILED,
+        "The class path has another version of Hive's client or of another library that the sync needs (%s). Put Tidemark's jars first; inside a Hudi job, use tidemark-hudi-hook.jar."
+            .formatted(error),
+        error);
+  }
+
+  private static CatalogProvider provider(String uri) {
     String scheme = scheme(uri);
     Stream<CatalogProvider> installed =
         ServiceLoader.load(CatalogProvider.class, Providers.class.getClassLoader()).stream()
@@ -27,8 +45,7 @@ public final class Providers {
                 scheme.equals("glue")
                     ? TidemarkException.badInput(
                         "AWS Glue needs the glue-sync module on the class path.")
-                    : notACatalog(uri))
-        .open(uri, options, progress);
+                    : notACatalog(uri));
   }
 
   public static String scheme(String uri) {

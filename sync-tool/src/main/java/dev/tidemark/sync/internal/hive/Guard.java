@@ -22,6 +22,8 @@ final class Guard {
     /** Falls back on compare-and-swap if the server has no locks. */
     LOCK,
     COMPARE_AND_SWAP,
+    /** A {@link MarkerLock}. */
+    MARKER,
     /** Syncs still converge, since each looks at the table again after it has written. */
     NONE
   }
@@ -37,7 +39,7 @@ final class Guard {
 
   static Guard of(OptionMap hive) {
     return new Guard(
-        hive.choice(Keys.HIVE_GUARD, "lock", "compare-and-swap", "none")
+        hive.choice(Keys.HIVE_GUARD, "lock", "compare-and-swap", "marker", "none")
             .map(kind -> Kind.valueOf(kind.toUpperCase(Locale.ROOT).replace('-', '_'))),
         hive.duration(Keys.HIVE_LOCK_EXPIRY).orElse(Duration.ofSeconds(20)));
   }
@@ -55,7 +57,7 @@ final class Guard {
       return chosen.get();
     }
     if (entry.properties().containsKey(Keys.HIVE_GUARD)) {
-      return Kind.NONE;
+      return Kind.MARKER;
     }
     Kind kind = detected;
     if (kind == null) {
@@ -70,7 +72,7 @@ final class Guard {
   /** Whether the failure shows Hive's stock Derby schema, and the guard has given way to it. */
   boolean yieldsTo(MetaException failure) {
     if (chosen.isEmpty() && String.valueOf(failure.getMessage()).contains("between 'CLOB")) {
-      detected = Kind.NONE;
+      detected = Kind.MARKER;
       return true;
     }
     return false;
@@ -79,8 +81,8 @@ final class Guard {
   /** The server takes 20 seconds to give up on a swap, so the entry spares later syncs that. */
   TableDefinition notedIn(TableDefinition entry) {
     Map<String, String> properties = new HashMap<>(entry.properties());
-    if (detected == Kind.NONE) {
-      properties.put(Keys.HIVE_GUARD, "none");
+    if (detected == Kind.MARKER) {
+      properties.put(Keys.HIVE_GUARD, "marker");
     }
     return entry.withProperties(properties);
   }

@@ -30,19 +30,16 @@ import org.apache.thrift.TException;
  * A metastore lock that syncs hold for one read and one write of an entry. It is taken on a name
  * that no table has, so it neither waits for queries nor holds them up.
  */
-record TableLock(Client client, long id) {
+record TableLock(Client client, long id) implements EntryLock {
   private static final String AGENT = "tidemark";
   private static final int MAX_NAME_LENGTH = 128;
-
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
-  private static final Duration POLL = Duration.ofMillis(100);
 
   /**
    * Empty if the server has no locks, as when its database lacks the transaction tables.
    *
    * @param expiry after which another sync's lock counts as abandoned; many servers expire none
    */
-  static Optional<TableLock> acquire(Client client, EntryName entry, Duration expiry)
+  static Optional<EntryLock> acquire(Client client, EntryName entry, Duration expiry)
       throws TException {
     String name = "tidemark-sync-" + entry.table();
     name = name.substring(0, Math.min(name.length(), MAX_NAME_LENGTH));
@@ -71,8 +68,8 @@ record TableLock(Client client, long id) {
     return Optional.of(lock);
   }
 
-  /** Returns false if another sync had taken the lock for abandoned. */
-  boolean release() throws TException {
+  @Override
+  public boolean release() throws TException {
     try {
       client.check_lock(new CheckLockRequest(id));
       client.unlock(new UnlockRequest(id));

@@ -2,6 +2,7 @@ package dev.tidemark.sync.internal.hive;
 
 import dev.tidemark.sync.model.TableDefinition;
 import dev.tidemark.sync.spi.StoredTable;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,10 +43,7 @@ final class TableUpdate {
   boolean replaceWith(TableDefinition wanted, Guard guard) throws TException {
     Guard.Kind kind = guard.kind(client, expected.definition());
     TableDefinition next = guard.notedIn(wanted);
-    Optional<TableLock> lock =
-        kind == Guard.Kind.LOCK
-            ? TableLock.acquire(client, expected.name(), guard.lockExpiry())
-            : Optional.empty();
+    Optional<EntryLock> lock = lock(kind, guard.lockExpiry());
     swaps = lock.isEmpty() && kind != Guard.Kind.NONE;
     if (lock.isEmpty()) {
       try {
@@ -65,6 +63,16 @@ final class TableUpdate {
       throw e;
     }
     return lock.get().release() && replaced;
+  }
+
+  private Optional<EntryLock> lock(Guard.Kind kind, Duration expiry) throws TException {
+    return switch (kind) {
+      case LOCK -> TableLock.acquire(client, expected.name(), expiry);
+      case MARKER ->
+          Optional.of(
+              MarkerLock.acquire(client, namespace.qualify(expected.name().toString()), expiry));
+      case COMPARE_AND_SWAP, NONE -> Optional.empty();
+    };
   }
 
   private boolean replaceIfUnchanged(TableDefinition next) throws TException {
