@@ -11,7 +11,11 @@ import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.core.importer.Location;
+import com.tngtech.archunit.core.importer.Locations;
+import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +37,10 @@ class ArchitectureIT {
           Set.of("engine"),
           "glue",
           Set.of("engine", "sync"),
+          "hive",
+          Set.of("engine"),
+          "hook",
+          Set.of("engine", "sync"),
           "cli",
           Set.of("engine", "ingest", "sync"));
 
@@ -40,7 +48,8 @@ class ArchitectureIT {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("-tests.jar"))
-          .importPackages("dev.tidemark");
+          .withImportOption(location -> location.contains("/dev/tidemark/"))
+          .importLocations(locations());
 
   @Test
   void modulesUseOnlyThoseBelowThem() {
@@ -71,8 +80,10 @@ class ArchitectureIT {
   }
 
   @Test
-  void nothingNeedsHudiOrSpark() {
+  void onlyTheHookNeedsHudiOrSpark() {
     noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tidemark.hook..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.hudi..", "org.apache.spark..")
@@ -93,6 +104,15 @@ class ArchitectureIT {
             .toList();
 
     assertThat(leaks).isEmpty();
+  }
+
+  /** The plug-ins' jars hold relocated copies of other modules, so their own classes are read. */
+  private static Set<Location> locations() {
+    Set<Location> locations = new HashSet<>(Locations.ofPackage("dev.tidemark"));
+    for (String plugIn : List.of("hive-inputformat", "hudi-hook")) {
+      locations.add(Location.of(Path.of("..", plugIn, "target", "classes").toAbsolutePath()));
+    }
+    return locations;
   }
 
   private static Stream<JavaType> signatureTypes(JavaClass type) {
