@@ -14,6 +14,8 @@ import dev.tidemark.ingest.model.IngestedBatch.Sync;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -88,6 +90,26 @@ class ContinuousIngestionTest extends IngestionTestBase {
     assertThat(messages)
         .anyMatch(message -> message.contains("The catalog is down."))
         .contains("The sync works again.");
+  }
+
+  @Test
+  void aBatchWhoseLettersCannotBeStoredIsTriedAgain() throws Exception {
+    Path obstacle = Files.writeString(folder.resolve("dead"), "not a folder");
+    arrive("a.csv", "id\n1\n");
+    Ingestion ingestion = inserting().deadLetters(path("dead"));
+    CompletableFuture<Void> run = start(ingestion);
+    await(() -> batches.size() == 1);
+
+    arrive("b.csv", "id\n2\nthree\n");
+    await(() -> messages.stream().anyMatch(message -> message.startsWith("Trying again")));
+    assertThat(rows("id")).containsExactly("1");
+    Files.delete(obstacle);
+    await(() -> batches.size() == 2);
+    ingestion.stop();
+    run.join();
+
+    assertThat(rows("id")).containsExactly("1", "2");
+    assertThat(obstacle.toFile().list()).hasSize(1);
   }
 
   @Test

@@ -81,6 +81,19 @@ class DeadLetterTest extends IngestionTestBase {
   }
 
   @Test
+  void rowsOfATransformThatTheTableRefusesAreSetAsideToo() {
+    arrive("a.csv", "number,ts\n2,1\n3,1\n");
+
+    ingestion(ORDERED)
+        .transform("SELECT nullif(number, 3) AS id, ts FROM source")
+        .deadLetters(path("dead"))
+        .runOnce(source());
+
+    assertThat(rows("id")).containsExactly("1", "2");
+    assertThat(batches.get(1).rejected()).isEqualTo(1);
+  }
+
+  @Test
   void aBatchOfNothingButBadRecordsStillMovesTheCheckpoint() {
     arrive("a.json", "[{\"id\":2,\"ts\":1},\n{\"id\":");
 

@@ -121,6 +121,20 @@ class FolderIngestionTest extends IngestionTestBase {
   }
 
   @Test
+  void aRestoreTakesTheCheckpointBackWithTheRows() {
+    arrive("a.csv", "id\n1\n");
+    inserting().runOnce(source());
+    String savepoint = table().services().savepoint(batches.get(0).commit().instant());
+    arrive("b.csv", "id\n2\n");
+    inserting().runOnce(source());
+
+    table().services().restore(savepoint);
+    assertThat(rows("id")).containsExactly("1");
+    inserting().runOnce(source());
+    assertThat(rows("id")).containsExactly("1", "2");
+  }
+
+  @Test
   void anotherSourceNeedsAReset() {
     arrive("x/a.csv", "id\n1\n", NOON);
     arrive("y/a.csv", "id\n2\n", NOON);

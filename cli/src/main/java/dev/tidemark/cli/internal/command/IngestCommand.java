@@ -8,6 +8,7 @@ import dev.tidemark.cli.internal.option.InputFlags;
 import dev.tidemark.cli.internal.option.KafkaFlags;
 import dev.tidemark.cli.internal.option.TableFlags;
 import dev.tidemark.cli.internal.report.Members;
+import dev.tidemark.cli.internal.report.Outcome;
 import dev.tidemark.cli.internal.terminal.Words;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.model.Commit;
@@ -148,7 +149,7 @@ final class IngestCommand extends Subcommand {
       return show(session, ingestion.checkpoint());
     }
     if (resetsCheckpoint) {
-      return reset(session, ingestion);
+      return change.write(session.open(path), table -> reset(ingestion));
     }
     if (source == null) {
       throw TidemarkException.badInput(
@@ -197,21 +198,19 @@ final class IngestCommand extends Subcommand {
     return ExitCode.DONE;
   }
 
-  private int reset(Session session, Ingestion ingestion) {
+  private Outcome reset(Ingestion ingestion) {
     Optional<String> before = ingestion.checkpoint();
     Commit commit = ingestion.resetCheckpoint();
-    session.markCommitted();
-    session.printText(
+    return new Outcome(
         "Commit %s reset the checkpoint%s. The next run begins at %s.\n"
             .formatted(
                 commit.instant(),
                 before.map(position -> ", which was " + Words.printable(position)).orElse(""),
-                startAt == null ? "the source's beginning" : Words.printable(startAt)));
-    session.printJson(
+                startAt == null ? "the source's beginning" : Words.printable(startAt)),
         Members.of("instant", commit.instant())
             .and("previous", before)
             .and("checkpoint", Optional.ofNullable(startAt))
-            .toMap());
-    return ExitCode.DONE;
+            .toMap(),
+        true);
   }
 }

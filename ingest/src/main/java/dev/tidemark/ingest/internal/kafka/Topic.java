@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -49,6 +50,7 @@ final class Topic implements AutoCloseable {
   // The consumer's own view of the partitions may be minutes old.
   private @Nullable Admin admin;
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+  private boolean wasFound;
 
   Topic(String servers, String name, KafkaSettings settings) {
     this.servers = servers;
@@ -59,7 +61,7 @@ final class Topic implements AutoCloseable {
     config.put("enable.metrics.push", "false");
     config.put("fetch.max.wait.ms", "100");
     config.put("max.poll.records", "10000");
-    config.put(TIMEOUT, "30000");
+    config.put(TIMEOUT, settings.properties().getOrDefault("request.timeout.ms", "30000"));
     config.putAll(settings.properties());
     config.putIfAbsent("request.timeout.ms", config.get(TIMEOUT));
     config.put("bootstrap.servers", servers);
@@ -76,6 +78,7 @@ final class Topic implements AutoCloseable {
       }
       TopicDescription topic =
           requireNonNull(admin.describeTopics(List.of(name)).allTopicNames().get().get(name));
+      wasFound = true;
       return new Extent(
           topic.topicId().toString(),
           offsets(admin, topic, OffsetSpec.earliest()),
@@ -184,7 +187,10 @@ final class Topic implements AutoCloseable {
     }
     String what = "Cannot read the topic %s at %s: ".formatted(name, servers);
     if (cause instanceof UnknownTopicOrPartitionException) {
-      return TidemarkException.badInput(what + "there is no such topic. Check its name.");
+      // A broker that has just started may not know it yet.
+      return new TidemarkException(
+          wasFound ? Fault.FAILED : Fault.BAD_INPUT,
+          what + "there is no such topic. Check its name.");
     }
     String why =
         settings.conceal(
@@ -196,8 +202,11 @@ final class Topic implements AutoCloseable {
           "%sthe brokers do not answer (%s). Check the address and security.protocol."
               .formatted(what, why));
     }
-    boolean misconfigured =
-        cause instanceof ConfigException || cause instanceof IllegalArgumentException;
-    return new TidemarkException(misconfigured ? Fault.BAD_INPUT : Fault.FAILED, what + why);
+    // Another try would not help, or would go on past what a truncation replaced.
+    boolean isFinal =
+        cause instanceof LogTruncationException
+            || cause instanceof ConfigException
+            || cause instanceof IllegalArgumentException;
+    return new TidemarkException(isFinal ? Fault.BAD_INPUT : Fault.FAILED, what + why);
   }
 }

@@ -61,7 +61,12 @@ public final class Loop {
   }
 
   private void once() {
-    if (batcher.next(maxBytes) == Batcher.Result.NOTHING_NEW) {
+    Batcher.Result result = batcher.next(maxBytes);
+    // Without a table there is no checkpoint, and the next run would meet the same useless input.
+    while (result == Batcher.Result.MORE_WAITING && batcher.table().isEmpty()) {
+      result = batcher.next(maxBytes);
+    }
+    if (result == Batcher.Result.NOTHING_NEW) {
       batcher.table().ifPresent(aftermath::catchUp);
     }
   }
