@@ -7,12 +7,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
-import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,11 +15,6 @@ import java.util.regex.Pattern;
 public final class Moto {
   private static final Pattern LISTENING = Pattern.compile("Running on (http://127.0.0.1:\\d+)");
 
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .proxy(HttpClient.Builder.NO_PROXY)
-          .build();
   private final URI address;
 
   public Moto(Map<String, String> awsEnvironment) throws IOException {
@@ -43,15 +32,6 @@ public final class Moto {
 
   public URI address() {
     return address;
-  }
-
-  HttpResponse<byte[]> post(Map<String, String> headers, byte[] body) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(address)
-            .timeout(Duration.ofMinutes(5))
-            .POST(BodyPublishers.ofByteArray(body));
-    headers.forEach(request::header);
-    return http.sendAsync(request.build(), BodyHandlers.ofByteArray()).join();
   }
 
   private static URI awaitAddress(String server, BufferedReader output) throws IOException {

@@ -1,16 +1,13 @@
 package dev.tidemark.glue.emulator;
 
+import static dev.tidemark.glue.emulator.MotoProxy.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.http.HttpResponse;
@@ -18,13 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.glue.GlueClient;
 
 /**
@@ -34,7 +27,7 @@ import software.amazon.awssdk.services.glue.GlueClient;
 public final class StrictGlue implements AfterEachCallback {
   public static final String ACCOUNT = "123456789012";
   public static final String REGION = "eu-west-1";
-  public static final String KEY = "dummy";
+  public static final String KEY = MotoProxy.KEY;
 
   private static final ObjectMapper JSON = new ObjectMapper();
   private static StrictGlue shared;
@@ -42,8 +35,8 @@ public final class StrictGlue implements AfterEachCallback {
   private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
   private final Queue<String> violations = new ConcurrentLinkedQueue<>();
   private final Behaviour behaviour = new Behaviour(this::askMoto);
-  private final String endpoint;
-  private final Moto moto;
+  private final MotoProxy proxy = new MotoProxy(REGION, this::serve);
+  private final String endpoint = proxy.endpoint();
   private final GlueClient client;
   private volatile Fault fault = Fault.NONE;
 
@@ -61,34 +54,16 @@ public final class StrictGlue implements AfterEachCallback {
     Reply answer(Call call);
   }
 
-  private StrictGlue() throws IOException {
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    endpoint = "http://127.0.0.1:" + server.getAddress().getPort();
+  private StrictGlue() {
     // For any client of this JVM whose options name no endpoint.
     System.setProperty("aws.endpointUrl", endpoint);
-    moto = new Moto(environment());
-    server.createContext("/", this::serve);
-    server.setExecutor(Executors.newCachedThreadPool());
-    server.start();
-    client =
-        GlueClient.builder()
-            .endpointOverride(URI.create(endpoint))
-            .region(Region.of(REGION))
-            .credentialsProvider(
-                StaticCredentialsProvider.create(AwsBasicCredentials.create(KEY, KEY)))
-            .build();
+    client = proxy.aim(GlueClient.builder()).build();
   }
 
   /** The one that all tests of a JVM share, started on first use. */
   public static synchronized StrictGlue shared() {
     if (shared == null) {
-      try {
-        shared = new StrictGlue();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      shared = new StrictGlue();
     }
     return shared;
   }
@@ -105,14 +80,8 @@ public final class StrictGlue implements AfterEachCallback {
 
   /** The variables that point a child process at it, and at nothing else. */
   public Map<String, String> environment() {
-    return Map.of(
-        "AWS_ENDPOINT_URL", endpoint,
-        "AWS_ENDPOINT_URL_GLUE", endpoint,
-        "AWS_ENDPOINT_URL_STS", endpoint,
-        "AWS_REGION", REGION,
-        "AWS_ACCESS_KEY_ID", KEY,
-        "AWS_SECRET_ACCESS_KEY", KEY,
-        "AWS_EC2_METADATA_DISABLED", "true");
+    return proxy.environment(
+        Map.of("AWS_ENDPOINT_URL_GLUE", endpoint, "AWS_ENDPOINT_URL_STS", endpoint));
   }
 
   /** For playing another user, and for looking at what a sync has left. */
@@ -185,7 +154,7 @@ public final class StrictGlue implements AfterEachCallback {
     Reply injected = fault.answer(call, any -> Reply.empty());
     if (injected.succeeded()) {
       HttpResponse<byte[]> reply =
-          moto.post(
+          post(
               Map.of(
                   "Authorization",
                   scope("sts"),
@@ -202,9 +171,8 @@ public final class StrictGlue implements AfterEachCallback {
     }
   }
 
-  private static void send(HttpExchange exchange, int status, byte[] body) throws IOException {
-    exchange.sendResponseHeaders(status, body.length);
-    exchange.getResponseBody().write(body);
+  private HttpResponse<byte[]> post(Map<String, String> headers, byte[] body) {
+    return proxy.askMoto("POST", URI.create("/"), headers, body);
   }
 
   private Reply answer(Call call) {
@@ -217,7 +185,7 @@ public final class StrictGlue implements AfterEachCallback {
 
   private Reply askMoto(Call call) {
     HttpResponse<byte[]> reply =
-        moto.post(
+        post(
             Map.of(
                 "Authorization",
                 scope("glue"),

@@ -3,17 +3,10 @@ package dev.tidemark.it.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import dev.tidemark.glue.emulator.Moto;
+import dev.tidemark.glue.emulator.MotoProxy;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,34 +15,28 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** S3, DynamoDB and STS on loopback: moto, behind a proxy that records and spoils requests. */
 public final class LoopbackAws {
   public static final String BUCKET = "lake";
   static final String REGION = "us-east-1";
-  static final String KEY = "dummy";
+  static final String KEY = MotoProxy.KEY;
 
   private static final Set<String> OWN_HEADERS =
       Set.of("connection", "content-length", "date", "expect", "host", "transfer-encoding");
   private static LoopbackAws shared;
 
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .proxy(HttpClient.Builder.NO_PROXY)
-          .build();
   private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
-  private final String endpoint;
-  private final Moto moto;
+  private final Lock turn = new ReentrantLock(/* fair= */ true);
+  private final MotoProxy proxy = new MotoProxy(REGION, this::serve);
+  private final String endpoint = proxy.endpoint();
   private final S3Client s3;
   private volatile Mischief mischief = Mischief.NONE;
   private volatile boolean recording;
@@ -96,15 +83,7 @@ public final class LoopbackAws {
     Reply answer(Request request, Function<Request, Reply> server);
   }
 
-  private LoopbackAws() throws IOException {
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    endpoint = "http://127.0.0.1:" + server.getAddress().getPort();
-    moto = new Moto(environment());
-    server.createContext("/", this::serve);
-    server.setExecutor(Executors.newCachedThreadPool());
-    server.start();
+  private LoopbackAws() {
     s3 = connect(S3Client.builder().forcePathStyle(true));
     s3.createBucket(request -> request.bucket(BUCKET));
   }
@@ -112,11 +91,7 @@ public final class LoopbackAws {
   /** The one that all tests share, started on first use. */
   public static synchronized LoopbackAws shared() {
     if (shared == null) {
-      try {
-        shared = new LoopbackAws();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      shared = new LoopbackAws();
     }
     return shared;
   }
@@ -143,7 +118,12 @@ public final class LoopbackAws {
   /** Points a child process here, and at nothing else. */
   public ProcessBuilder confine(ProcessBuilder child) {
     child.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
-    child.environment().putAll(environment());
+    child
+        .environment()
+        .putAll(
+            proxy.environment(
+                Map.of(
+                    "AWS_CONFIG_FILE", "/dev/null", "AWS_SHARED_CREDENTIALS_FILE", "/dev/null")));
     return child;
   }
 
@@ -152,12 +132,7 @@ public final class LoopbackAws {
   }
 
   <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C connect(B builder) {
-    return builder
-        .endpointOverride(URI.create(endpoint))
-        .region(Region.of(REGION))
-        .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(KEY, KEY)))
-        .httpClientBuilder(UrlConnectionHttpClient.builder())
-        .build();
+    return proxy.aim(builder).httpClientBuilder(UrlConnectionHttpClient.builder()).build();
   }
 
   void inject(Mischief next) {
@@ -173,17 +148,6 @@ public final class LoopbackAws {
       recording = false;
     }
     return List.copyOf(requests);
-  }
-
-  private Map<String, String> environment() {
-    return Map.of(
-        "AWS_ENDPOINT_URL", endpoint,
-        "AWS_REGION", REGION,
-        "AWS_ACCESS_KEY_ID", KEY,
-        "AWS_SECRET_ACCESS_KEY", KEY,
-        "AWS_CONFIG_FILE", "/dev/null",
-        "AWS_SHARED_CREDENTIALS_FILE", "/dev/null",
-        "AWS_EC2_METADATA_DISABLED", "true");
   }
 
   private void serve(HttpExchange exchange) throws IOException {
@@ -205,9 +169,7 @@ public final class LoopbackAws {
       if (reply.status() != Reply.LOST.status()) {
         exchange.getResponseHeaders().putAll(reply.headers());
         exchange.getResponseHeaders().keySet().removeIf(name -> isOwn(name, request));
-        exchange.sendResponseHeaders(
-            reply.status(), reply.body().length == 0 ? -1 : reply.body().length);
-        exchange.getResponseBody().write(reply.body());
+        MotoProxy.send(exchange, reply.status(), reply.body());
       }
     }
   }
@@ -219,16 +181,16 @@ public final class LoopbackAws {
   }
 
   /** One at a time, because moto checks a condition and writes in two steps, where S3 has one. */
-  private synchronized Reply forward(Request request) {
-    HttpRequest.Builder copy =
-        HttpRequest.newBuilder(moto.address().resolve(request.uri()))
-            .timeout(Duration.ofMinutes(1))
-            .method(request.method(), HttpRequest.BodyPublishers.ofByteArray(request.body()));
-    request.headers().entrySet().stream()
-        .filter(header -> !OWN_HEADERS.contains(header.getKey()))
-        .forEach(header -> copy.header(header.getKey(), header.getValue()));
-    HttpResponse<byte[]> response =
-        http.sendAsync(copy.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
-    return new Reply(response.statusCode(), response.headers().map(), response.body());
+  private Reply forward(Request request) {
+    Map<String, String> headers = new HashMap<>(request.headers());
+    headers.keySet().removeAll(OWN_HEADERS);
+    turn.lock();
+    try {
+      HttpResponse<byte[]> response =
+          proxy.askMoto(request.method(), request.uri(), headers, request.body());
+      return new Reply(response.statusCode(), response.headers().map(), response.body());
+    } finally {
+      turn.unlock();
+    }
   }
 }
