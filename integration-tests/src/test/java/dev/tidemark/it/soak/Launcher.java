@@ -7,15 +7,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 
 /** Starts workers cheaply, since a soak starts one for each kill. */
 final class Launcher {
+  // Looking for a service provider opens every jar, and these are large and of no use to a worker.
+  private static final Pattern UNUSED =
+      Pattern.compile(
+          "(junit|assertj|byte-buddy|archunit|kerb|jline|xnio|wildfly|jboss|nimbus|hadoop-client-runtime|glue|dynamodb|cli-|ingest|duckdb|kafka|spark).*|pom.xml");
+
   private final Path folder;
   private final List<String> arguments;
   private final UnaryOperator<ProcessBuilder> environment;
   private final String classPath;
+  private final AtomicBoolean rehearsed = new AtomicBoolean();
 
   /** {@code arguments} are those of {@link Worker#main} from the seed on. */
   Launcher(Path folder, List<String> arguments, UnaryOperator<ProcessBuilder> environment)
@@ -25,6 +33,9 @@ final class Launcher {
     this.environment = environment;
     List<String> jars = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, 0)) {
+      if (entry.isEmpty() || UNUSED.matcher(Path.of(entry).getFileName().toString()).matches()) {
+        continue;
+      }
       if (Files.isDirectory(Path.of(entry))) {
         jars.add(pack(entry, folder.resolve(jars.size() + ".jar")));
       } else if (Files.exists(Path.of(entry))) {
@@ -34,9 +45,10 @@ final class Launcher {
     classPath = String.join(File.pathSeparator, jars);
   }
 
-  /** The first worker to end by itself leaves an archive of its classes, which later ones share. */
+  /** The first worker leaves an archive of its classes, which later ones share. */
   Process start(Worker.Role role, long firstStep) throws IOException {
     Path classes = folder.resolve("classes.jsa");
+    boolean first = !rehearsed.getAndSet(true);
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -47,8 +59,8 @@ final class Launcher {
                 "-XX:-UsePerfData",
                 "-Xlog:disable",
                 "-XX:+DisplayVMOutputToStderr",
-                (Files.exists(classes) ? "-XX:SharedArchiveFile=" : "-XX:ArchiveClassesAtExit=")
-                    + classes,
+                (first ? "-XX:ArchiveClassesAtExit=" : "-XX:SharedArchiveFile=") + classes,
+                "-D" + Worker.REHEARSAL + "=" + first,
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 classPath,

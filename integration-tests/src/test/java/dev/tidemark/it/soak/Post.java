@@ -19,7 +19,9 @@ final class Post {
   private long nextStep;
   private long begunAt;
   private int begun;
-  private long lastStepNanos = Duration.ofMillis(500).toNanos();
+  // A process's first step loads classes, so its time says little about the others.
+  private long firstStepNanos = Duration.ofSeconds(1).toNanos();
+  private long laterStepNanos = Duration.ofMillis(300).toNanos();
   private Process process;
   private Thread listener;
 
@@ -38,8 +40,8 @@ final class Post {
     listener.start();
   }
 
-  /** Has a process do one step and end by itself. */
-  void runOneStep() throws IOException, InterruptedException {
+  /** Has the first process of all try every kind of work, and end by itself. */
+  void rehearse() throws IOException, InterruptedException {
     start();
     process.getOutputStream().close();
     if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
@@ -48,9 +50,11 @@ final class Post {
     listener.join();
   }
 
-  /** Lets a new process finish a few steps, and then waits for a random moment of the next. */
+  /**
+   * Lets a new process finish a few steps or none, and then waits for a random moment of the next.
+   */
   void startAndLetLive(Random random) throws IOException, InterruptedException {
-    int steps = 1 + random.nextInt(role == Worker.Role.READER ? 12 : 3);
+    int steps = random.nextInt(role == Worker.Role.READER ? 12 : 3);
     start();
     awaitBegun(steps + 1);
     TimeUnit.NANOSECONDS.sleep(strikeTime(random.nextDouble()) - System.nanoTime());
@@ -81,11 +85,12 @@ final class Post {
   }
 
   private synchronized long strikeTime(double share) {
-    return begunAt + (long) (share * (double) lastStepNanos);
+    return begunAt + (long) (share * (double) (begun == 1 ? firstStepNanos : laterStepNanos));
   }
 
-  synchronized boolean isBusy() {
-    return !events.isEmpty() && events.get(events.size() - 1).kind() == Event.Kind.BEGUN;
+  /** What the latest process said last. */
+  synchronized Event lastEvent() {
+    return events.get(events.size() - 1);
   }
 
   private synchronized void hear(Event event) {
@@ -94,9 +99,10 @@ final class Post {
       nextStep = event.number() + Workload.WRITERS;
       begunAt = System.nanoTime();
       begun++;
-    } else if (begun > 1) {
-      // A first step loads classes, so its time says little about the next.
-      lastStepNanos = System.nanoTime() - begunAt;
+    } else if (event.endsStep() && begun == 1) {
+      firstStepNanos = System.nanoTime() - begunAt;
+    } else if (event.endsStep()) {
+      laterStepNanos = System.nanoTime() - begunAt;
     }
     notifyAll();
   }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -51,7 +52,7 @@ final class Soak {
   private final Workload workload;
   private final Random random;
   private final AtomicInteger killed = new AtomicInteger();
-  private final AtomicInteger killedInStep = new AtomicInteger();
+  private final Map<String, Integer> killedAt = new ConcurrentSkipListMap<>();
   private final List<Post> posts = new ArrayList<>();
 
   /** {@code folder} takes the logs, and {@code storage} says how to reach the location. */
@@ -92,7 +93,7 @@ final class Soak {
   /** Starts no more processes after so many kills, or when the time is up. */
   void run(int kills, Duration limit) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    posts.get(0).runOneStep();
+    posts.get(0).rehearse();
     BooleanSupplier goesOn =
         () -> killed.get() < kills && System.nanoTime() - start < limit.toNanos();
     List<Callable<Void>> killers = new ArrayList<>();
@@ -116,7 +117,7 @@ final class Soak {
               .toList());
     }
     figures.put("Kills", killed.get());
-    figures.put("Kills in the middle of a step", killedInStep.get());
+    killedAt.forEach((moment, count) -> figures.put("  " + moment, count));
     figures.put("Seconds", Duration.ofNanos(System.nanoTime() - start).toSeconds());
     recover();
     auditRows();
@@ -131,13 +132,31 @@ final class Soak {
       } finally {
         post.kill();
       }
-      killedInStep.addAndGet(post.isBusy() ? 1 : 0);
+      killedAt.merge(moment(post), 1, Integer::sum);
       int count = killed.incrementAndGet();
       if (count % 25 == 0) {
         System.out.println(count + " kills");
       }
     } while (goesOn.getAsBoolean());
     return null;
+  }
+
+  private static String moment(Post post) {
+    Event last = post.lastEvent();
+    if (last.endsStep()) {
+      return "between steps";
+    }
+    return switch (last.kind()) {
+      case WRITING -> "writer writing or committing";
+      case COMMITTED -> "writer syncing";
+      case SYNCED -> "writer cleaning or archiving";
+      default ->
+          switch (post.role) {
+            case WRITER -> "writer recovering or planning";
+            case COMPACTOR -> "compactor in a service";
+            case READER -> "reader reading";
+          };
+    };
   }
 
   /** Does what the next job would: one write, and the compaction that is still scheduled. */
@@ -161,13 +180,18 @@ final class Soak {
             .count());
     figures.put("Commits in the table", stored.size());
     figures.put("Writes that reported failure", events(Role.WRITER, failed).count());
+    figures.put(
+        "Writes with an unknown outcome",
+        events(Role.WRITER, event -> event.kind() == Event.Kind.UNKNOWN).count());
     figures.put("Services run", events(Role.COMPACTOR, Event::isAcknowledgement).count());
     figures.put("Services that reported failure", events(Role.COMPACTOR, failed).count());
     figures.put("Snapshots checked", events(Role.READER, Event::isAcknowledgement).count());
     figures.put("Snapshots refused as cleaned", events(Role.READER, failed).count());
     expectNone(
         "Acknowledged commits lost",
-        events(Role.WRITER, Event::isAcknowledgement)
+        events(
+                Role.WRITER,
+                event -> event.isAcknowledgement() || event.kind() == Event.Kind.COMMITTED)
             .filter(event -> !stored.contains(event.number()))
             .toList());
     expectNone(

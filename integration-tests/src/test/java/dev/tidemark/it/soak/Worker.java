@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * One process of a soak. It does steps until it is killed or its standard input ends, and prints an
@@ -25,13 +26,18 @@ final class Worker {
     READER
   }
 
+  /** Set for the process whose classes all later ones share. It tries every kind of work. */
+  static final String REHEARSAL = "soak.rehearsal";
+
   private final HudiTable table;
+  private final CatalogSync sync;
   private final Workload workload;
   private final Random random;
   private Set<Long> receiptsSeen = Set.of();
 
-  private Worker(HudiTable table, Workload workload, Random random) {
+  private Worker(HudiTable table, CatalogSync sync, Workload workload, Random random) {
     this.table = table;
+    this.sync = sync;
     this.workload = workload;
     this.random = random;
   }
@@ -49,9 +55,14 @@ final class Worker {
     try (CatalogSync sync = CatalogSync.to(args[3])) {
       Worker worker =
           new Worker(
-              HudiTable.open(args[4], options).withListener(sync),
+              HudiTable.open(args[4], options),
+              sync,
               new Workload(seed),
               new Random(new Random(seed + first).nextLong()));
+      if (Boolean.getBoolean(REHEARSAL)) {
+        worker.rehearse(first);
+        return;
+      }
       long number = first;
       do {
         worker.step(role, number);
@@ -61,13 +72,40 @@ final class Worker {
     }
   }
 
+  private void rehearse(long first) {
+    step(Role.WRITER, first);
+    step(Role.WRITER, first + Workload.WRITERS);
+    TableServices services = table.withListener(sync).services();
+    services.compact();
+    services.cluster();
+    services.clean();
+    read();
+  }
+
+  private void write(long number) {
+    AtomicBoolean writing = new AtomicBoolean();
+    table
+        .withProgress(
+            (stage, done, total) -> {
+              if (stage.equals("Writing files") && !writing.getAndSet(true)) {
+                System.out.println(new Event(Event.Kind.WRITING, number, ""));
+              }
+            })
+        .withListener(
+            (same, commit) -> System.out.println(new Event(Event.Kind.COMMITTED, number, "")))
+        .withListener(sync)
+        .withListener(
+            (same, commit) -> System.out.println(new Event(Event.Kind.SYNCED, number, "")))
+        .upsert(workload.input(number));
+  }
+
   private void step(Role role, long number) {
     System.out.println(new Event(Event.Kind.BEGUN, number, ""));
     Event outcome;
     try {
       String anomaly = "";
       switch (role) {
-        case WRITER -> table.upsert(workload.input(number));
+        case WRITER -> write(number);
         case COMPACTOR -> runService();
         case READER -> anomaly = read();
       }
@@ -90,7 +128,7 @@ final class Worker {
   }
 
   private void runService() {
-    TableServices services = table.services();
+    TableServices services = table.withListener(sync).services();
     switch (random.nextInt(5)) {
       case 0 -> services.cluster();
       case 1 -> {
