@@ -8,12 +8,12 @@ import dev.tidemark.engine.model.Operation;
 import dev.tidemark.engine.model.TableType;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import jdk.jfr.Event;
-import jdk.jfr.Name;
+import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -23,13 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Flight Recorder sees every flush that the JVM asks of the operating system. */
 class FlushOrderTest {
   private static final String FLUSH = "jdk.FileForce";
-  private static final String PUBLICATION = "tidemark.Publication";
 
   @TempDir Path scratch;
-
-  /** The start of the call that makes a commit file appear. */
-  @Name(PUBLICATION)
-  static final class Publication extends Event {}
 
   @Test
   void dataAndItsFoldersAreFlushedBeforeTheCommitFile() throws IOException {
@@ -48,40 +43,35 @@ class FlushOrderTest {
 
   private void assertFlushOrder(Path folder, Consumer<HudiTable> operation) throws IOException {
     List<String> before = Tables.dataFiles(folder);
-    List<String> events = record(folder, operation);
+    List<RecordedEvent> flushes = record(folder, operation);
     List<String> written = new ArrayList<>(Tables.dataFiles(folder));
     written.removeAll(before);
     assertThat(written).isNotEmpty();
-    assertThat(events).containsOnlyOnce(PUBLICATION);
+    // The commit file is flushed under another name, and its folder once it has its own.
+    Instant commitStart = flushes.get(flushes.size() - 2).getStartTime();
+    List<String> earlier =
+        paths(folder, flushes.stream().filter(flush -> !flush.getEndTime().isAfter(commitStart)));
+    assertThat(paths(folder, flushes.stream().skip(earlier.size())))
+        .containsExactly(".hoodie/DRAFT", ".hoodie");
 
     for (String file : written) {
       String partition = file.substring(0, file.indexOf('/'));
       // Recovery finds the files by their instant, so that is on disk before them.
-      assertThat(events).containsSubsequence(".hoodie", file, partition, PUBLICATION);
+      assertThat(earlier).containsSubsequence(".hoodie", file, partition);
       if (before.stream().noneMatch(old -> old.startsWith(partition))) {
-        assertThat(events).containsSubsequence("", PUBLICATION);
+        assertThat(earlier).contains("");
       }
     }
-    assertThat(events).endsWith(PUBLICATION, ".hoodie/DRAFT", ".hoodie");
   }
 
-  /** The flushed paths and the publication, in the order in which they ended. */
-  private List<String> record(Path folder, Consumer<HudiTable> operation) throws IOException {
-    HudiTable table =
-        WatchedStorage.open(
-            folder,
-            Orders.MANUAL,
-            call -> {
-              if (call.method().equals("createIfAbsent")
-                  && call.path().endsWith("commit")
-                  && !call.done()) {
-                new Publication().commit();
-              }
-            });
+  /** The flushes, in the order in which they ended. */
+  private List<RecordedEvent> record(Path folder, Consumer<HudiTable> operation)
+      throws IOException {
+    HudiTable table = HudiTable.open(folder.toString(), Orders.MANUAL);
     Path dump = scratch.resolve("flushes.jfr");
     try (Recording recording = new Recording()) {
       recording.enable(FLUSH).withoutThreshold().withoutStackTrace();
-      recording.enable(Publication.class);
+
       recording.start();
       operation.accept(table);
       recording.stop();
@@ -89,11 +79,12 @@ class FlushOrderTest {
     }
     return RecordingFile.readAllEvents(dump).stream()
         .sorted(Comparator.comparing(RecordedEvent::getEndTime))
-        .map(
-            event ->
-                event.getEventType().getName().equals(FLUSH)
-                    ? folder.relativize(Path.of(event.getString("path"))).toString()
-                    : PUBLICATION)
+        .toList();
+  }
+
+  private static List<String> paths(Path folder, Stream<RecordedEvent> flushes) {
+    return flushes
+        .map(flush -> folder.relativize(Path.of(flush.getString("path"))).toString())
         .map(path -> path.replaceAll("\\.tidemark-.*", "DRAFT"))
         .toList();
   }

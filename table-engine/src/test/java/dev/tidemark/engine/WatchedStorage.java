@@ -32,6 +32,9 @@ final class WatchedStorage {
           "deleteTree",
           "deleteIfEmpty");
 
+  // The real storage would do their steps out of the watcher's sight.
+  private static final Set<String> COMPOUND = Set.of("listerBelow", "flushingTogether");
+
   record Call(String method, String path, boolean done) {
     boolean changesStorage() {
       return CHANGES.contains(method);
@@ -55,7 +58,7 @@ final class WatchedStorage {
                 Storage.class.getClassLoader(),
                 new Class<?>[] {Storage.class},
                 (proxy, method, arguments) ->
-                    method.getName().equals("listerBelow")
+                    COMPOUND.contains(method.getName())
                         ? InvocationHandler.invokeDefault(proxy, method, arguments)
                         : watched.call(method, arguments));
     return new HudiTable(new TableHandle(storage, root, options.parsed(), Optional.empty()));

@@ -18,6 +18,7 @@ import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.Partitions;
 import dev.tidemark.engine.internal.slices.StoredGroup;
+import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.table.Completeness;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.timeline.Actions;
@@ -65,8 +66,12 @@ record CompactionRun(
             then, inflight.time(), then.schema(), FileSizing.of(table.options(), resources));
     Committed commit;
     try {
+      List<FileSlice> slices = inputs(then, resources.workers());
       List<WriteStat> stats =
-          writeFiles(context, inputs(then, resources.workers()), resources, progress);
+          table
+              .storage()
+              .flushingTogether(
+                  storage -> writeFiles(storage, context, slices, resources, progress));
       CommitMetadata metadata =
           new CommitMetadata(
               CommitMetadata.COMPACT,
@@ -163,7 +168,11 @@ record CompactionRun(
   }
 
   private List<WriteStat> writeFiles(
-      FileContext context, List<FileSlice> slices, Resources resources, Progress progress) {
+      Storage storage,
+      FileContext context,
+      List<FileSlice> slices,
+      Resources resources,
+      Progress progress) {
     Meter meter = new Meter(progress, "Compacting", slices.size());
     Workers workers = resources.workers();
     return workers.withBackground(
@@ -173,7 +182,7 @@ record CompactionRun(
                 (number, slice) -> {
                   heartbeat.verify();
                   WriteStat stat =
-                      new CompactionTask(context, number, slice).run(table.storage(), resources);
+                      new CompactionTask(context, number, slice).run(storage, resources);
                   meter.advance(1);
                   return stat;
                 }));

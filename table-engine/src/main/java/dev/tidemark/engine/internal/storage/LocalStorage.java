@@ -30,14 +30,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The local file system. */
 final class LocalStorage implements Storage {
   private static final int WRITE_BUFFER_BYTES = 1 << 16;
   // The JDK copies through a direct buffer as large as the read, and keeps it for the thread.
   private static final int MAX_READ_BYTES = 1 << 20;
+
+  private final @Nullable Flushes flushes;
+
+  LocalStorage() {
+    flushes = null;
+  }
+
+  private LocalStorage(Flushes flushes) {
+    this.flushes = flushes;
+  }
 
   @Override
   public List<FileEntry> list(Location folder) {
@@ -96,10 +108,17 @@ final class LocalStorage implements Storage {
   @Override
   public OutputStream create(Location file) {
     try {
-      Path folder = createDurableFolder(folderOf(file));
-      return new DurableOutput(FileChannel.open(path(file), CREATE_NEW, WRITE), folder);
+      createDurableFolder(folderOf(file));
+      return new DurableOutput(FileChannel.open(path(file), CREATE_NEW, WRITE), path(file));
     } catch (IOException e) {
       throw TidemarkException.failed("Cannot write " + file, e);
+    }
+  }
+
+  @Override
+  public <T> T flushingTogether(Function<Storage, T> work) {
+    try (Flushes started = new Flushes()) {
+      return work.apply(new LocalStorage(started));
     }
   }
 
@@ -294,25 +313,41 @@ final class LocalStorage implements Storage {
     }
   }
 
-  private static final class DurableOutput extends BufferedOutputStream {
+  private final class DurableOutput extends BufferedOutputStream {
     private final FileChannel channel;
-    private final Path folder;
+    private final Path file;
+    private boolean closed;
 
-    DurableOutput(FileChannel channel, Path folder) {
+    DurableOutput(FileChannel channel, Path file) {
       super(Channels.newOutputStream(channel), WRITE_BUFFER_BYTES);
       this.channel = channel;
-      this.folder = folder;
+      this.file = file;
     }
 
     @Override
     public void close() throws IOException {
-      if (channel.isOpen()) {
-        try (channel) {
-          flush();
-          channel.force(true);
-        }
-        flushFolder(folder);
+      if (closed) {
+        return;
       }
+      closed = true;
+      try {
+        flush();
+      } catch (IOException e) {
+        channel.close();
+        throw e;
+      }
+      if (flushes == null) {
+        makeDurable();
+      } else {
+        flushes.start(file, this::makeDurable);
+      }
+    }
+
+    private void makeDurable() throws IOException {
+      try (channel) {
+        channel.force(true);
+      }
+      flushFolder(requireNonNull(file.getParent()));
     }
   }
 }

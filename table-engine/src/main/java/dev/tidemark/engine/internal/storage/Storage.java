@@ -69,6 +69,14 @@ public interface Storage {
   /** Starts a file that must not exist. It is durable once the stream has closed. */
   OutputStream create(Location file);
 
+  /**
+   * Does some work on a storage whose streams may close before their files are durable. They all
+   * are when this returns.
+   */
+  default <T> T flushingTogether(Function<Storage, T> work) {
+    return work.apply(this);
+  }
+
   /** Makes sure that an empty file exists, without waiting for it to be durable. */
   void touch(Location file);
 

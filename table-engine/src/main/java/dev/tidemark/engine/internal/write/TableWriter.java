@@ -135,7 +135,10 @@ public final class TableWriter {
                           eventTime,
                           services.compacting(),
                           services.clustering());
-                  return new LocalRun(context, table.storage(), spill, progress).run(plan);
+                  return table
+                      .storage()
+                      .flushingTogether(
+                          storage -> new LocalRun(context, storage, spill, progress).run(plan));
                 });
           });
     }
