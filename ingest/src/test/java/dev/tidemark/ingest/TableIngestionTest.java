@@ -122,6 +122,21 @@ class TableIngestionTest extends IngestionTestBase {
   }
 
   @Test
+  void aRowThatTheTransformSpoilsIsQuoted() {
+    upstream(KEYED);
+    Ingestion spoiling = ingestion(KEYED).transform("SELECT nullif(id, 3) AS id, city FROM source");
+
+    assertThatThrownBy(() -> pull(spoiling)).hasMessageContaining("{id=null, city=rome}");
+  }
+
+  @Test
+  void aTableThatIsNamedAsAFolderIsRefusedWithTheRightSpelling() {
+    upstream(KEYED);
+    assertThatThrownBy(() -> ingestion(KEYED).runOnce(source()))
+        .hasMessageContaining("hudi:" + source());
+  }
+
+  @Test
   void aTableCannotFollowItself() {
     upstream(KEYED);
     assertThatThrownBy(() -> pull(Ingestion.into(source(), KEYED))).hasMessageContaining("itself");

@@ -171,6 +171,10 @@ public final class NewFiles {
           "Cannot ingest from %s: there is no such folder. Check the path, or load a single file with tidemark write."
               .formatted(folder));
     }
+    if (top.stream().anyMatch(entry -> entry.name().equals(".hoodie"))) {
+      throw TidemarkException.badInput(
+          "%1$s is a Hudi table. Name it as hudi:%1$s to follow its changes.".formatted(folder));
+    }
     List<String> subfolders =
         top.stream()
             .filter(entry -> entry.isFolder() && !FileListing.isHidden(entry.name()))

@@ -27,7 +27,12 @@ final class Database implements AutoCloseable {
     this.connection = connection;
     this.spill = spill;
     cleanUp = new Thread(() -> FileUtils.deleteQuietly(spill.toFile()));
+  }
+
+  /** For work that a signal cuts off. An ingestion instead finishes its batch, and then closes. */
+  Database cleanedOnExit() {
     Runtime.getRuntime().addShutdownHook(cleanUp);
+    return this;
   }
 
   /** It gets as much memory as Java's heap, so that one flag sizes both. */

@@ -51,7 +51,7 @@ public final class Query implements BatchReader {
 
   /** Checks a query, whose tables are the scans under their names. */
   public static Query open(String sql, Map<String, Scan> tables) {
-    return open(Database.open(), sql, tables);
+    return open(Database.open().cleanedOnExit(), sql, tables);
   }
 
   static Query open(Database database, String sql, Map<String, Scan> tables) {

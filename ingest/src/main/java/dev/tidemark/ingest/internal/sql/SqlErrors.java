@@ -59,6 +59,10 @@ final class SqlErrors {
   }
 
   private static String reason(SQLException failure) {
-    return WRAPPING.matcher(String.valueOf(failure.getMessage())).replaceFirst("").strip();
+    return WRAPPING
+        .matcher(String.valueOf(failure.getMessage()))
+        .replaceFirst("")
+        .replace("\t", "  ")
+        .strip();
   }
 }
