@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidemark.engine.Scan;
-import dev.tidemark.engine.data.BatchReader;
 import dev.tidemark.engine.data.ColumnBatch;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -12,7 +11,6 @@ import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -52,22 +50,23 @@ final class Answers {
   static String checksum(Scan table) {
     LongAdder rows = new LongAdder();
     LongAdder sum = new LongAdder();
-    forEachBatch(
-        table.columns(Stream.concat(PLAIN.stream(), DOUBLES.stream()).toList()),
-        batch -> {
-          MessageDigest md5 = md5();
-          for (int row = 0; row < batch.size(); row++) {
-            byte[] digest = md5.digest(text(batch, row).getBytes(UTF_8));
-            sum.add(Integer.toUnsignedLong(ByteBuffer.wrap(digest).getInt()));
-          }
-          rows.add(batch.size());
-        });
+    table
+        .columns(Stream.concat(PLAIN.stream(), DOUBLES.stream()).toList())
+        .forEachBatchInParallel(
+            batch -> {
+              MessageDigest md5 = md5();
+              for (int row = 0; row < batch.size(); row++) {
+                byte[] digest = md5.digest(text(batch, row).getBytes(UTF_8));
+                sum.add(Integer.toUnsignedLong(ByteBuffer.wrap(digest).getInt()));
+              }
+              rows.add(batch.size());
+            });
     return line(List.of(rows, sum));
   }
 
   static String scan(Scan table) {
     Totals totals = new Totals();
-    forEachBatch(table.columns(List.of("fare", "rider")), totals::add);
+    table.columns(List.of("fare", "rider")).forEachBatchInParallel(totals::add);
     return totals.answer();
   }
 
@@ -89,14 +88,6 @@ final class Answers {
     for (int i = 0; i < Math.max(wanted.size(), found.size()); i++) {
       requireEqual(
           subject, i < wanted.size() ? wanted.get(i) : "", i < found.size() ? found.get(i) : "");
-    }
-  }
-
-  private static void forEachBatch(Scan scan, Consumer<ColumnBatch> action) {
-    try (BatchReader reader = scan.open()) {
-      for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {
-        action.accept(batch);
-      }
     }
   }
 

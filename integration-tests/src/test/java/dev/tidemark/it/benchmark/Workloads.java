@@ -83,6 +83,8 @@ final class Workloads {
   Measurement scan(Work work) throws IOException {
     Path table = work == Work.SCAN ? loaded.get(COPY_ON_WRITE) : withLogs();
     String expected = trips.scanAfter(lastBatch(work));
+    // A scan is too short for the warm-up on small input to have compiled it.
+    engine.scan(table);
     List<Run> times = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       times.add(
