@@ -35,6 +35,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Tests end before the optimising compiler has paid for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
 
     <avro.version>1.12.2</avro.version>
     <aws-sdk.version>2.59.7</aws-sdk.version>
