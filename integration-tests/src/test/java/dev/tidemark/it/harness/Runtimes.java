@@ -1,8 +1,12 @@
 package dev.tidemark.it.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,12 +54,7 @@ public final class Runtimes {
               "-Drelease=" + release,
               "-Dmdep.outputFile=" + result,
               BUILD_CLASSPATH));
-      Process maven =
-          new ProcessBuilder(command)
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile())
-              .start();
-      if (maven.onExit().join().exitValue() != 0) {
+      if (runAlone(command, log) != 0) {
         throw new IOException("Maven could not resolve " + pom + ":\n" + Files.readString(log));
       }
     }
@@ -72,6 +71,18 @@ public final class Runtimes {
     if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))
         != 0) {
       throw new IOException("Cannot compile " + sources);
+    }
+  }
+
+  /** Another build may need the same jars, and two Mavens must not download one at once. */
+  private static int runAlone(List<String> command, Path log) throws IOException {
+    Path cache =
+        Files.createDirectories(Path.of(System.getProperty("user.home"), ".cache/tidemark"));
+    try (FileChannel file = FileChannel.open(cache.resolve("runtimes.lock"), CREATE, WRITE);
+        FileLock otherBuilds = file.lock()) {
+      ProcessBuilder maven =
+          new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+      return maven.start().onExit().join().exitValue();
     }
   }
 
