@@ -4,13 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.internal.config.LockProviders;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,18 +45,25 @@ class DistributionIT {
     Place lake = Place.onS3();
     String table = lake.uri().replace("s3:", "s3a:") + "/sales/trips";
     writeSyncAndRead(lake, table);
-
-    assertThat(run("describe", table)).contains("trips");
-    assertThat(run("files", table)).contains("city=oslo");
-    assertThat(run("doctor", table)).contains("Table trips");
-    run(
-        "write",
+    inspectAndMaintain(
         table,
-        csv("id,note,city\n1,new,oslo\n"),
         "--set",
         "hoodie.write.lock.provider=" + LockProviders.DYNAMODB,
         "--set",
         "hoodie.write.lock.dynamodb.table=cli-locks");
+    watch(lake, table, "on_s3");
+    ingestAndQuery(lake);
+  }
+
+  /** {@code options} are for a write. */
+  private void inspectAndMaintain(String table, String... options) throws IOException {
+    assertThat(run("describe", table)).contains("trips");
+    assertThat(run("files", table)).contains("city=oslo");
+    assertThat(run("doctor", table)).contains("Table trips");
+    run(
+        Stream.concat(
+                Stream.of("write", table, csv("id,note,city\n1,new,oslo\n")), Stream.of(options))
+            .toArray(String[]::new));
     run("compact", table);
     String compaction =
         new ObjectMapper().readTree(run("timeline", table, "--json")).at("/2/instant").asText();
@@ -65,7 +78,7 @@ class DistributionIT {
   }
 
   @Test
-  void hdfsNeedsNoHadoopInstallation() throws IOException {
+  void everyCommandWorksOnHdfsWithoutAHadoopInstallation() throws IOException {
     Place lake = new Place(Hdfs.newFolder(), Map.of());
     String table = lake.uri() + "/sales/trips";
     writeSyncAndRead(lake, table);
@@ -74,6 +87,47 @@ class DistributionIT {
         Files.writeString(
             work.resolve("job.properties"), "hoodie.datasource.meta.sync.base.path=" + table);
     run("sync", "--config", config.toString(), "--check", "--catalog", "embedded:catalog");
+    inspectAndMaintain(table);
+    watch(lake, table, "on_hdfs");
+    ingestAndQuery(lake);
+  }
+
+  private void ingestAndQuery(Place lake) throws IOException {
+    String table = lake.uri() + "/ingested";
+    run("ingest", table, "--from", lake.uri() + "/in", "--key", "id", "--partition-by", "city");
+    assertThat(
+            run("sql", "SELECT city FROM t WHERE id = 2", "--with", "t=" + table, "--format", "csv")
+                .lines())
+        .containsExactly("city", "rome");
+  }
+
+  private void watch(Place lake, String table, String database) throws IOException {
+    Process watch =
+        start(
+            "sync",
+            table,
+            "--watch",
+            "--interval",
+            "1",
+            "--catalog",
+            "glue://",
+            "--database",
+            database,
+            "--json");
+    try {
+      // A watch that says nothing must fail the test, not hang it.
+      CompletableFuture.delayedExecutor(3, TimeUnit.MINUTES).execute(watch::destroyForcibly);
+      BufferedReader reports = watch.inputReader(UTF_8);
+      assertThat(reports.lines().anyMatch(line -> line.contains("city=oslo"))).isTrue();
+      HudiTable.open(table, TableOptions.of(lake.settings())).upsert(Trips.trip(3, "new", "bern"));
+      assertThat(reports.lines().anyMatch(line -> line.contains("city=bern"))).isTrue();
+      watch.toHandle().destroy();
+      assertThat(watch.onExit().join().exitValue()).isZero();
+    } finally {
+      watch.destroyForcibly();
+    }
+    assertThat(run("show", database + ".trips_ro", "--catalog", "glue://"))
+        .contains("/sales/trips");
   }
 
   private void writeSyncAndRead(Place lake, String table) throws IOException {
@@ -115,23 +169,29 @@ class DistributionIT {
    * The standard output of a command that must succeed with nothing but notes on standard error.
    */
   private String run(String... arguments) throws IOException {
+    Process process = start(arguments);
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.onExit().join().exitValue())
+        .as("%s: %s%s", List.of(arguments), output, Files.readString(errors()))
+        .isZero();
+    assertThat(Files.readAllLines(errors())).allMatch(line -> line.startsWith("note:"));
+    return output;
+  }
+
+  private Path errors() {
+    return work.resolve("stderr");
+  }
+
+  private Process start(String... arguments) throws IOException {
     ProcessBuilder command = new ProcessBuilder(home.resolve("bin/tidemark").toString());
     command.command().addAll(List.of(arguments));
     command.environment().keySet().removeAll(Set.of("HADOOP_CONF_DIR", "TIDEMARK_CONFIG"));
     command.environment().put("XDG_CONFIG_HOME", work.toString());
     command.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + work);
-    Path errors = work.resolve("stderr");
-    Process process =
-        LoopbackAws.shared()
-            .confine(command)
-            .directory(work.toFile())
-            .redirectError(errors.toFile())
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.onExit().join().exitValue())
-        .as("%s: %s%s", command.command(), output, Files.readString(errors))
-        .isZero();
-    assertThat(Files.readAllLines(errors)).allMatch(line -> line.startsWith("note:"));
-    return output;
+    return LoopbackAws.shared()
+        .confine(command)
+        .directory(work.toFile())
+        .redirectError(errors().toFile())
+        .start();
   }
 }
