@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 
 /** One place in the crew, which a new process takes over whenever its holder has been killed. */
 final class Post {
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  // Longer than a writer waits for the lock, after which it must report a failure by itself.
+  private static final Duration PATIENCE = Duration.ofMinutes(11);
 
   final Worker.Role role;
   private final Launcher launcher;
