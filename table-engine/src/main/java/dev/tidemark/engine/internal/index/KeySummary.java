@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidemark.engine.internal.parquet.ParquetReader;
 import dev.tidemark.engine.internal.vector.BytesVector;
+import dev.tidemark.engine.internal.vector.SortedBytes;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,9 @@ public final class KeySummary {
   /** False only if the file holds none of the keys, which are sorted as bytes. */
   public static boolean mightContainAny(ParquetReader file, BytesVector sortedKeys) {
     Map<String, String> footer = file.footerEntries();
-    int from = bound(footer.get(LEAST_KEY)).map(sortedKeys::countBelow).orElse(0);
-    int to = bound(footer.get(GREATEST_KEY)).map(sortedKeys::countUpTo).orElse(sortedKeys.size());
+    SortedBytes keys = new SortedBytes(sortedKeys);
+    int from = bound(footer.get(LEAST_KEY)).map(keys::countBelow).orElse(0);
+    int to = bound(footer.get(GREATEST_KEY)).map(keys::countUpTo).orElse(sortedKeys.size());
     if (from >= to) {
       return false;
     }

@@ -11,6 +11,7 @@ import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.vector.Picks;
 import dev.tidemark.engine.internal.vector.RowFile;
 import dev.tidemark.engine.internal.vector.RowRef;
+import dev.tidemark.engine.internal.vector.SortedBytes;
 import dev.tidemark.engine.model.DataFile;
 import java.util.List;
 
@@ -30,7 +31,7 @@ public record KeyProbe(SliceFormat format, MergeLayout layout, KeyChunk chunk) {
     for (int group = 0; group < file.rowGroupCount(); group++) {
       List<RowRange> ranges =
           format.config().hasMetaColumns()
-              ? file.rowsWith(group, MetaColumns.RECORD_KEY, chunk.keys())
+              ? file.rowsWith(group, MetaColumns.RECORD_KEY, new SortedBytes(chunk.keys()))
               : List.of(new RowRange(0, file.rowGroupRows(group)));
       Batches rows =
           format.read(

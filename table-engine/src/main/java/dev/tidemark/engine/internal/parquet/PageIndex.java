@@ -2,7 +2,7 @@ package dev.tidemark.engine.internal.parquet;
 
 import dev.tidemark.engine.internal.storage.RandomAccessInput;
 import dev.tidemark.engine.internal.storage.RangeStream;
-import dev.tidemark.engine.internal.vector.BytesVector;
+import dev.tidemark.engine.internal.vector.SortedBytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +39,7 @@ record PageIndex(@Nullable ColumnIndex bounds, @Nullable OffsetIndex offsets) {
   }
 
   /** The pages of a text column, as rows of its group, that may hold one of some sorted values. */
-  List<RowRange> pagesWith(BytesVector sorted, long rows) throws IOException {
+  List<RowRange> pagesWith(SortedBytes sorted, long rows) throws IOException {
     if (bounds == null || offsets == null) {
       return List.of(new RowRange(0, rows));
     }

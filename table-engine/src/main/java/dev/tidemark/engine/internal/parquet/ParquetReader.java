@@ -10,8 +10,8 @@ import dev.tidemark.engine.internal.storage.RandomAccessInput;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
-import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.RowFile;
+import dev.tidemark.engine.internal.vector.SortedBytes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -110,11 +110,8 @@ public final class ParquetReader implements RowFile {
     return read(file, wanted, rowGroup, ranges);
   }
 
-  /**
-   * The ranges of a row group's rows in which a column of strings may hold one of some values,
-   * which are sorted as bytes.
-   */
-  public List<RowRange> rowsWith(int rowGroup, String column, BytesVector sorted) {
+  /** The ranges of a row group's rows in which a column of strings may hold one of some values. */
+  public List<RowRange> rowsWith(int rowGroup, String column, SortedBytes sorted) {
     long rows = rowGroupRows(rowGroup);
     if (layout.find(column).orElse(null) instanceof Node.Leaf leaf
         && leaf.type() == Primitive.STRING

@@ -58,32 +58,6 @@ public final class BytesVector extends Vector {
     return vector;
   }
 
-  /** Texts that end in consecutive numbers, of which none is negative. */
-  public static BytesVector numbered(String prefix, long first, int count) {
-    BytesVector vector = ofStrings(count);
-    vector.reserveData(count * (prefix + (first + count)).getBytes(UTF_8).length);
-    while (vector.size < count) {
-      long number = first + vector.size;
-      vector.countUp((prefix + number).getBytes(UTF_8), Long.toString(number).length(), count);
-    }
-    return vector;
-  }
-
-  /** Appends a text and its successors, until there are enough rows or it needs another digit. */
-  private void countUp(byte[] text, int digits, int rows) {
-    while (size < rows) {
-      appendBytes(text);
-      int at = text.length - 1;
-      for (; text[at] == '9'; at--) {
-        text[at] = '0';
-        if (at == text.length - digits) {
-          return;
-        }
-      }
-      text[at]++;
-    }
-  }
-
   /** Whether all rows are known to be equal, and not null. */
   public boolean isConstant() {
     return size > 0 && equalRows == size;
@@ -227,32 +201,6 @@ public final class BytesVector extends Vector {
         other.data,
         otherStart,
         otherStart + other.lengths[otherRow]);
-  }
-
-  /** How many rows of a sorted vector are less than a value. */
-  public int countBelow(byte[] bound) {
-    return countComparingBelow(bound, 0);
-  }
-
-  /** How many rows of a sorted vector are at most a value. */
-  public int countUpTo(byte[] bound) {
-    return countComparingBelow(bound, 1);
-  }
-
-  private int countComparingBelow(byte[] bound, int sign) {
-    int low = 0;
-    int high = size;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      int start = starts[middle];
-      if (Arrays.compareUnsigned(data, start, start + lengths[middle], bound, 0, bound.length)
-          < sign) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
   }
 
   public boolean matches(int row, BytesVector other, int otherRow) {

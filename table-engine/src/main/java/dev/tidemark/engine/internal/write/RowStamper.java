@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.timeline.EventTimes;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Casts;
+import dev.tidemark.engine.internal.vector.NumberedTexts;
 import dev.tidemark.engine.internal.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ final class RowStamper {
   Batch stamp(Batch staged) {
     int rows = staged.size();
     long first = nextNumber.getAndAdd(rows);
-    BytesVector numbers = BytesVector.numbered(numberPrefix, first, rows);
+    BytesVector numbers = NumberedTexts.of(numberPrefix, first, rows);
     List<Vector> columns = new ArrayList<>(schema.size());
     columns.add(BytesVector.constant(context.files().instant(), rows));
     columns.add(numbers);

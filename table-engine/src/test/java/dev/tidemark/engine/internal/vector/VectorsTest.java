@@ -39,7 +39,7 @@ class VectorsTest {
   @ParameterizedTest
   @ValueSource(longs = {0, 7, 95, 999, 99_999_999_990L})
   void numberedTextsGainDigitsAsTheyCount(long first) {
-    BytesVector texts = BytesVector.numbered("é_9", first, 1200);
+    BytesVector texts = NumberedTexts.of("é_9", first, 1200);
 
     assertThat(IntStream.range(0, texts.size()).mapToObj(texts::getString))
         .isEqualTo(

@@ -1,0 +1,33 @@
+package dev.tidemark.engine.internal.vector;
+
+import java.util.Arrays;
+
+/** Searches values that are in the order of their unsigned bytes. */
+public record SortedBytes(BytesVector values) {
+  /** How many are less than a bound. */
+  public int countBelow(byte[] bound) {
+    return countComparingBelow(bound, 0);
+  }
+
+  /** How many are at most a bound. */
+  public int countUpTo(byte[] bound) {
+    return countComparingBelow(bound, 1);
+  }
+
+  private int countComparingBelow(byte[] bound, int sign) {
+    int low = 0;
+    int high = values.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      int start = values.start(middle);
+      if (Arrays.compareUnsigned(
+              values.data(), start, start + values.length(middle), bound, 0, bound.length)
+          < sign) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}
