@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import javax.tools.ToolProvider;
 
 /** A JVM with one release of HiveServer2, its metastore and our jar. It ends when the tests do. */
 final class HiveProcess implements AutoCloseable {
@@ -97,17 +96,16 @@ final class HiveProcess implements AutoCloseable {
   private static String compile(String release, Path folder) throws IOException {
     Path classes = Files.createDirectory(folder.resolve("classes"));
     Files.copy(Path.of(file("hive-site.xml")), classes.resolve("hive-site.xml"));
-    List<String> arguments =
+    List<Path> sources =
         new ArrayList<>(
-            List.of("-proc:none", "-nowarn", "-cp", jars(release), "-d", classes.toString()));
-    arguments.addAll(List.of(file("Launcher.java"), file("Servers.java")));
+            List.of(
+                Runtimes.file("hive", "Launcher.java"),
+                Runtimes.file("hive", "Servers.java"),
+                Runtimes.file("metastore", "DerbyMetastore.java")));
     if (release.startsWith("3")) {
-      arguments.add(file("SubListSerializer.java"));
+      sources.add(Runtimes.file("hive", "SubListSerializer.java"));
     }
-    if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))
-        != 0) {
-      throw new IOException("The launcher of Hive " + release + " does not compile");
-    }
+    Runtimes.compile(sources, jars(release), classes);
     return classes.toString();
   }
 

@@ -1,0 +1,129 @@
+package dev.tidemark.it.hive;
+
+import static dev.tidemark.engine.data.DataType.Primitive.DATE;
+import static dev.tidemark.engine.data.DataType.Primitive.DOUBLE;
+import static dev.tidemark.engine.data.DataType.Primitive.INT;
+import static dev.tidemark.engine.data.DataType.Primitive.STRING;
+import static dev.tidemark.engine.data.Field.optional;
+import static dev.tidemark.engine.data.Field.required;
+import static dev.tidemark.it.hive.Shop.rows;
+
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.Rows;
+import dev.tidemark.engine.TableOptions;
+import dev.tidemark.engine.data.DataType;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.model.Operation;
+import dev.tidemark.sync.CatalogSync;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The partition values and names that a sync registers are those that queries ask for. */
+class HivePartitionsIT {
+  @TempDir Path folder;
+
+  @Test
+  void typedEscapedAndNullValuesAndReservedNamesAnswerQueries() {
+    Schema schema =
+        Schema.of(
+            required("id", INT),
+            optional("unitPrice", DOUBLE),
+            optional("route", new DataType.StructType(Schema.of(optional("from", STRING)))),
+            optional("date", DATE),
+            optional("price", new DataType.DecimalType(4, 2)),
+            optional("slot", STRING));
+    HudiTable table =
+        Shop.create(folder.resolve("order"), schema, Shop.COW.partitionBy("date", "price", "slot"));
+    table.upsert(
+        Rows.of(schema)
+            .add(
+                1,
+                2.5,
+                Map.of("from", "oslo"),
+                LocalDate.of(2024, 3, 9),
+                new BigDecimal("12.50"),
+                "2024-03-09 07:30")
+            .add(2, 3.5, Map.of("from", "rome"), null, new BigDecimal("1.00"), "100%41"));
+    Hive.each(
+        hive -> {
+          hive.sync(table);
+          Session session = hive.session();
+          session.expect("select unitprice, route.`from` from `order`", "2.5|oslo", "3.5|rome");
+          session.expect(
+              "select id, price from `order` where `date` = date '2024-03-09'", "1|12.5");
+          session.expect("select id from `order` where `date` is null", "2");
+          session.expect("select id, `date` from `order` where price = 12.50BD", "1|2024-03-09");
+          session.expect("select id from `order` where slot = '2024-03-09 07:30'", "1");
+          session.expect("select id from `order` where slot = '100%41'", "2");
+        });
+  }
+
+  @Test
+  void daysInNestedFoldersAndTheirNullAnswerQueries() {
+    HudiTable table =
+        Shop.create(
+            folder.resolve("nested"),
+            Shop.COW
+                .partitionBy("region")
+                .set("hoodie.datasource.write.hive_style_partitioning", "false")
+                .set("hoodie.datasource.write.partitionpath.urlencode", "false"));
+    table.upsert(rows("1|new|1|2024/03/09").add(2, "new", 2, null));
+    Hive.each(
+        hive -> {
+          hive.sync(
+              table,
+              Map.of(
+                  "hoodie.datasource.hive_sync.mode",
+                  "hiveql",
+                  "hoodie.datasource.hive_sync.partition_extractor_class",
+                  "org.apache.hudi.hive.SlashEncodedDayPartitionValueExtractor"));
+          hive.session().expect("select id from nested where region = '2024-03-09'", "1");
+          hive.session().expect("select id from nested where region is null", "2");
+        });
+  }
+
+  @Test
+  void aMovedTableIsReadAtItsNewPlaceThroughOneMergedViewWithoutMetaColumns() {
+    TableOptions layout = Shop.MOR.partitionBy("region");
+    HudiTable old = Shop.create(folder.resolve("old/moved"), layout);
+    old.upsert(rows("1|old|1|a"));
+    HudiTable moved = Shop.create(folder.resolve("new/moved"), layout);
+    moved.upsert(rows("1|old|1|a", "3|new|3|b"));
+    moved.upsert(rows("1|logged|2|a"));
+    Map<String, String> options =
+        Map.of(
+            "hoodie.datasource.hive_sync.table.strategy", "RT",
+            "hoodie.datasource.hive_sync.omit_metadata_fields", "true");
+    Hive.each(
+        hive -> {
+          hive.sync(old, options);
+          try (CatalogSync sync = CatalogSync.to(List.of(hive.process().metastoreUri()), options)) {
+            sync.withRelocation().run(moved);
+          }
+
+          hive.session().expect("show tables like 'moved*'", "moved");
+          hive.session().expect("select * from moved", "1|logged|2|a", "3|new|3|b");
+        });
+  }
+
+  @Test
+  void anOverwriteOfTheTableLeavesOnlyItsOwnPartitionsAndRows() {
+    Hive.each(
+        hive -> {
+          Path location = folder.resolve(hive.name()).resolve("overwritten");
+          HudiTable table = Shop.create(location, Shop.COW.partitionBy("region"));
+          table.upsert(rows("1|old|1|north", "2|old|2|south"));
+          hive.sync(table);
+          table.write(Operation.INSERT_OVERWRITE_TABLE, rows("3|new|3|south"));
+          hive.sync(table);
+
+          hive.session().expect("show partitions overwritten", "region=south");
+          hive.session().expect("select id, region from overwritten", "3|south");
+        });
+  }
+}
