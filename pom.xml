@@ -28,6 +28,7 @@
     <module>glue-sync</module>
     <module>hive-inputformat</module>
     <module>hudi-hook</module>
+    <module>spark-connector</module>
     <module>cli</module>
     <module>integration-tests</module>
   </modules>
@@ -160,6 +161,146 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <!-- One jar for a Spark job, with its libraries renamed. A module gives it a phase, job.jar and shaded. -->
+            <execution>
+              <id>job-jar</id>
+              <phase>none</phase>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/${job.jar}</outputFile>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <artifactSet>
+                  <excludes>
+                    <!-- Native code cannot be renamed, and logs belong in the job's. Spark has all three. -->
+                    <exclude>com.github.luben:zstd-jni</exclude>
+                    <exclude>org.xerial.snappy:snappy-java</exclude>
+                    <exclude>org.slf4j:*</exclude>
+                    <exclude>javax.annotation:*</exclude>
+                    <exclude>org.jspecify:*</exclude>
+                  </excludes>
+                </artifactSet>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>META-INF/DEPENDENCIES</exclude>
+                      <exclude>META-INF/maven/**</exclude>
+                      <exclude>META-INF/native-image/**</exclude>
+                      <exclude>META-INF/proguard/**</exclude>
+                      <exclude>META-INF/software.amazon.awssdk/**</exclude>
+                      <exclude>META-INF/versions/**</exclude>
+                      <exclude>VersionInfo.java</exclude>
+                      <exclude>mime.types</exclude>
+                      <exclude>parquet.thrift</exclude>
+                      <exclude>module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                  <!-- The Thrift client alone. Hive's resources would compete with the job's. -->
+                  <filter>
+                    <artifact>org.apache.hive:*</artifact>
+                    <includes>
+                      <include>META-INF/NOTICE</include>
+                      <include>org/apache/hadoop/hive/metastore/api/**</include>
+                      <include>org/apache/hadoop/hive/metastore/utils/StringUtils*</include>
+                    </includes>
+                    <excludes>
+                      <exclude>**/ThriftHiveMetastore$Async*</exclude>
+                      <exclude>**/ThriftHiveMetastore$Processor*</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <relocations>
+                  <relocation>
+                    <pattern>com.facebook.fb303</pattern>
+                    <shadedPattern>${shaded}.com.facebook.fb303</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>com.fasterxml.jackson</pattern>
+                    <shadedPattern>${shaded}.com.fasterxml.jackson</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>dev.tidemark.engine</pattern>
+                    <shadedPattern>${shaded}.dev.tidemark.engine</shadedPattern>
+                    <!-- Jobs catch the exception, and ask for its fault. -->
+                    <excludes>
+                      <exclude>dev.tidemark.engine.error.*</exclude>
+                    </excludes>
+                  </relocation>
+                  <relocation>
+                    <pattern>dev.tidemark.glue</pattern>
+                    <shadedPattern>${shaded}.dev.tidemark.glue</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>dev.tidemark.s3</pattern>
+                    <shadedPattern>${shaded}.dev.tidemark.s3</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>dev.tidemark.sync</pattern>
+                    <shadedPattern>${shaded}.dev.tidemark.sync</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>io.airlift.compress</pattern>
+                    <shadedPattern>${shaded}.io.airlift.compress</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.apache.avro</pattern>
+                    <shadedPattern>${shaded}.org.apache.avro</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.apache.commons</pattern>
+                    <shadedPattern>${shaded}.org.apache.commons</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.apache.hadoop.hive.metastore</pattern>
+                    <shadedPattern>${shaded}.org.apache.hadoop.hive.metastore</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.apache.parquet</pattern>
+                    <shadedPattern>${shaded}.org.apache.parquet</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.apache.thrift</pattern>
+                    <shadedPattern>${shaded}.org.apache.thrift</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.joda.time</pattern>
+                    <shadedPattern>${shaded}.org.joda.time</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.locationtech.jts</pattern>
+                    <shadedPattern>${shaded}.org.locationtech.jts</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.reactivestreams</pattern>
+                    <shadedPattern>${shaded}.org.reactivestreams</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>shaded.parquet</pattern>
+                    <shadedPattern>${shaded}.shaded.parquet</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>software.amazon</pattern>
+                    <shadedPattern>${shaded}.software.amazon</shadedPattern>
+                  </relocation>
+                </relocations>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                    <addHeader>false</addHeader>
+                    <projectName>Tidemark</projectName>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

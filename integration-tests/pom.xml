@@ -63,6 +63,14 @@
       <type>pom</type>
       <scope>test</scope>
     </dependency>
+    <!-- Likewise. -->
+    <dependency>
+      <groupId>dev.tidemark</groupId>
+      <artifactId>spark-connector</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <!-- For the test of dependency directions, which needs only its own classes. -->
     <dependency>
       <groupId>dev.tidemark</groupId>

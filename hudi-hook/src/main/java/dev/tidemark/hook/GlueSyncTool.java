@@ -1,5 +1,6 @@
 package dev.tidemark.hook;
 
+import dev.tidemark.sync.internal.job.JobOptions;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.sync.common.HoodieSyncTool;
@@ -13,6 +14,7 @@ public final class GlueSyncTool extends HoodieSyncTool {
 
   @Override
   public void syncHoodieTable() {
-    JobSync.run(props, hadoopConf, options -> JobOptions.GLUE);
+    HookRun.run(props, hadoopConf, options -> JobOptions.GLUE);
   }
 }
+

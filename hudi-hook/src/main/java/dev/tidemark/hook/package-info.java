@@ -3,3 +3,4 @@
 package dev.tidemark.hook;
 
 import org.jspecify.annotations.NullMarked;
+

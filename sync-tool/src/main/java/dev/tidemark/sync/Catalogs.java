@@ -4,7 +4,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.model.Progress;
 import dev.tidemark.sync.internal.config.StorageAccess;
 import dev.tidemark.sync.internal.connect.Providers;
-import dev.tidemark.sync.spi.Catalog;
+import dev.tidemark.sync.internal.spi.Catalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

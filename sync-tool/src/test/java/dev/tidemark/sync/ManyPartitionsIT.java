@@ -7,7 +7,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.sync.contract.LargeTables;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.SyncReport;
-import dev.tidemark.sync.spi.Catalog;
+import dev.tidemark.sync.internal.spi.Catalog;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;

@@ -1,5 +1,11 @@
 package dev.tidemark.engine;
 
+import dev.tidemark.engine.internal.config.Resources;
+import dev.tidemark.engine.internal.service.Operations;
+import dev.tidemark.engine.internal.write.LocalInput;
+import dev.tidemark.engine.internal.write.LocalRunner;
+import dev.tidemark.engine.internal.write.WriteInput;
+import java.util.function.Consumer;
 import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
@@ -214,22 +220,17 @@ public final class HudiTable {
    * again.
    */
   public Commit write(Operation operation, RowSource rows) {
-    Upkeep.check(handle, () -> writer().schemaAfter(operation, rows));
-    return followUp(
-        writer()
-            .write(
-                operation, rows, new TableServices(handle, progress, compaction -> {})::compact));
+    return operations().write(writer(), operation, inputOf(rows));
   }
 
   /** Retires whole partitions, named by relative paths such as {@code city=paris}. */
   public Commit dropPartitions(List<String> partitions) {
-    Upkeep.check(handle, this::schema);
-    return followUp(writer().dropPartitions(partitions));
+    return operations().dropPartitions(writer(), partitions);
   }
 
   /** Checks the input as a write would, and returns the files that the write would retire. */
   public List<DataFile> previewOverwrite(Operation operation, RowSource rows) {
-    return filesOf(writer().preview(operation, rows));
+    return filesOf(writer().preview(operation, inputOf(rows)));
   }
 
   /**
@@ -253,7 +254,7 @@ public final class HudiTable {
 
   /** Listeners hear of the commits of compaction and clustering, too. */
   public TableServices services() {
-    return new TableServices(handle, progress, this::announce);
+    return new TableServices(operations());
   }
 
   private static Storage storage(Location root, TableOptions options) {
@@ -265,26 +266,20 @@ public final class HudiTable {
   }
 
   private TableWriter writer() {
-    return new TableWriter(handle, declaredSchema, checkpointUpdate, progress);
-  }
+    return new TableWriter(handle, declaredSchema, checkpointUpdate);
+}
+
+private WriteInput inputOf(RowSource rows) {
+return new LocalInput(rows, Resources.of(handle.options()), progress);
+}
+
+private Operations operations() {
+return new Operations(handle, new LocalRunner(progress), listeners.stream().<Consumer<Commit>>map(listener -> commit -> listener.afterCommit(this, commit)).toList());
+}
 
   private static List<DataFile> filesOf(List<FileSlice> slices) {
     return slices.stream().flatMap(slice -> slice.files().stream()).toList();
   }
 
-  private void announce(Commit commit) {
-    callListeners(commit).finish();
-  }
-
-  private Commit followUp(Committed write) {
-    AfterCommit work = callListeners(write.commit());
-    work.attempt(() -> new Upkeep(handle, progress, this::announce).run(write.table()));
-    return work.finish();
-  }
-
-  private AfterCommit callListeners(Commit commit) {
-    AfterCommit work = new AfterCommit(commit);
-    listeners.forEach(listener -> work.attempt(() -> listener.afterCommit(this, commit)));
-    return work;
-  }
+  
 }

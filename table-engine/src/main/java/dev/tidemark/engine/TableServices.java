@@ -1,5 +1,6 @@
 package dev.tidemark.engine;
 
+import dev.tidemark.engine.internal.service.Operations;
 import dev.tidemark.engine.internal.service.Archiver;
 import dev.tidemark.engine.internal.service.Cleaner;
 import dev.tidemark.engine.internal.service.Clusterer;
@@ -22,35 +23,29 @@ import java.util.function.Consumer;
  */
 public final class TableServices {
   private final TableHandle handle;
-  private final Progress progress;
-  private final Consumer<Commit> afterCommit;
+  private final Operations operations;
 
-  TableServices(TableHandle handle, Progress progress, Consumer<Commit> afterCommit) {
-    this.handle = handle;
-    this.progress = progress;
-    this.afterCommit = afterCommit;
-  }
+TableServices(Operations operations) {
+this.handle = operations.handle();
+this.operations = operations;
+}
 
   /**
    * Plans a compaction for any process to run, and returns its instant unless there is nothing to
    * do.
    */
   public Optional<String> scheduleCompaction() {
-    return new Compactor(handle, progress).schedule();
+    return new Compactor(handle, operations.runner()).schedule();
   }
 
   /** Runs the compactions that are scheduled, oldest first. Writes can go on meanwhile. */
   public List<Commit> runScheduledCompactions() {
-    return new Compactor(handle, progress).runScheduled(afterCommit);
+    return operations.runScheduledCompactions();
   }
 
   /** Merges logs into new base files: those already scheduled, and then all others. */
   public List<Commit> compact() {
-    List<Commit> commits = new ArrayList<>(runScheduledCompactions());
-    if (scheduleCompaction().isPresent()) {
-      commits.addAll(runScheduledCompactions());
-    }
-    return commits;
+    return operations.compact();
   }
 
   /** Waits for the compactions that this process's writes started in the background. */
@@ -60,9 +55,7 @@ public final class TableServices {
 
   /** Merges each partition's small files, and sorts their rows if the options name columns. */
   public Optional<Commit> cluster() {
-    Optional<Commit> commit = new Clusterer(handle, progress).run();
-    commit.ifPresent(afterCommit);
-    return commit;
+    return operations.cluster();
   }
 
   /**

@@ -1,13 +1,14 @@
 package dev.tidemark.glue.internal;
 
+import dev.tidemark.sync.internal.spi.Directory;
 import dev.tidemark.engine.model.Progress;
 import dev.tidemark.sync.model.Column;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.spi.Catalog;
-import dev.tidemark.sync.spi.StoredPartition;
-import dev.tidemark.sync.spi.StoredTable;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -108,34 +109,18 @@ final class GlueCatalog implements Catalog {
 
   @Override
   public boolean hasDatabase(String database) {
-    GetDatabaseRequest request =
-        GetDatabaseRequest.builder().catalogId(settings.catalogId()).name(database).build();
-    return session
-        .attempt("GetDatabase for " + database, glue -> glue.getDatabase(request), Failures.ABSENT)
-        .isPresent();
+    return directory().databaseLocation(database).isPresent();
   }
 
   @Override
   public void createDatabase(String database) {
-    CreateDatabaseRequest request =
-        CreateDatabaseRequest.builder()
-            .catalogId(settings.catalogId())
-            .databaseInput(input -> input.name(database))
-            .tags(settings.tags().isEmpty() ? null : settings.tags())
-            .build();
-    for (int failures = 1; ; failures++) {
-      var created =
-          session.attempt(
-              "CreateDatabase",
-              glue -> glue.createDatabase(request),
-              Failures.EXISTS,
-              Failures.CONFLICT);
-      if (created.isPresent() || hasDatabase(database)) {
-        return;
-      }
-      session.backOff(failures, "Another writer held up the creation of the database");
-    }
-  }
+directory().createDatabase(database, Optional.empty());
+}
+
+@Override
+public Directory directory() {
+return new GlueDirectory(session, settings);
+}
 
   @Override
   public Optional<StoredTable> table(EntryName name) {

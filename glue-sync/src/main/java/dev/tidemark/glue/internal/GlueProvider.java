@@ -1,8 +1,8 @@
 package dev.tidemark.glue.internal;
 
 import dev.tidemark.engine.model.Progress;
-import dev.tidemark.sync.spi.Catalog;
-import dev.tidemark.sync.spi.CatalogProvider;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.CatalogProvider;
 import java.util.Map;
 
 /** Opens {@code glue://} and {@code glue://CATALOG_ID}. */

@@ -21,7 +21,7 @@ import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.StorageFormat;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredPartition;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;

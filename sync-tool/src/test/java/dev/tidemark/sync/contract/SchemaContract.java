@@ -21,7 +21,7 @@ import dev.tidemark.sync.CatalogSync;
 import dev.tidemark.sync.model.Column;
 import dev.tidemark.sync.model.SyncReport;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredPartition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -17,6 +17,9 @@ public record EntryShape(View view, Style style) {
   /** The serde property in which Spark looks for the location. */
   public static final String PATH = "path";
 
+/** The serde property that tells Spark to leave out the logs. */
+public static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
+
   /**
    * The definition that the table calls for.
    *
@@ -40,7 +43,7 @@ public record EntryShape(View view, Style style) {
     Map<String, String> serde = new HashMap<>(style.serdeProperties());
     serde.putIfAbsent("serialization.format", "1");
     serde.put(PATH, location);
-    serde.put("hoodie.query.as.ro.table", Boolean.toString(view == View.READ_OPTIMIZED));
+    serde.put(READ_OPTIMIZED, Boolean.toString(view == View.READ_OPTIMIZED));
     return new TableDefinition(
         "EXTERNAL_TABLE",
         location,

@@ -63,7 +63,12 @@ public final class PartitionLayout {
         .toList();
   }
 
-  public boolean formatsTime(int key) {
+  /** The values of a partition in an entry that a sync has made with no option. */
+public List<String> values(String path) {
+return values(path, columns(), /* dashes= */ false);
+}
+
+public boolean formatsTime(int key) {
     return keys.get(key).formatsTime();
   }
 

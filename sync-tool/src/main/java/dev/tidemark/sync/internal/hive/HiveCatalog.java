@@ -1,5 +1,6 @@
 package dev.tidemark.sync.internal.hive;
 
+import dev.tidemark.sync.internal.spi.Directory;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.sync.internal.config.OptionMap;
 import dev.tidemark.sync.internal.thrift.ClientSettings;
@@ -9,9 +10,9 @@ import dev.tidemark.sync.internal.thrift.Endpoint;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.spi.Catalog;
-import dev.tidemark.sync.spi.StoredPartition;
-import dev.tidemark.sync.spi.StoredTable;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -83,18 +84,12 @@ public final class HiveCatalog implements Catalog {
     if (!connections.metastoreExists()) {
       return database.equals("default");
     }
-    return find("read the database", client -> client.get_database(namespace.qualify(database)))
-        .isPresent();
+    return directory().databaseLocation(database).isPresent();
   }
 
   @Override
   public void createDatabase(String database) {
-    Database created = new Database();
-    created.setName(database);
-    namespace.catalog().ifPresent(created::setCatalogName);
-    created.setOwnerName(ClientSettings.USER);
-    created.setOwnerType(PrincipalType.USER);
-    create("create the database", client -> client.create_database(created));
+    directory().createDatabase(database, Optional.empty());
   }
 
   @Override
@@ -165,7 +160,12 @@ public final class HiveCatalog implements Catalog {
   }
 
   @Override
-  public String diagnose() {
+  public Directory directory() {
+return new HiveDirectory(this, namespace);
+}
+
+@Override
+public String diagnose() {
     if (!connections.metastoreExists()) {
       return "Not created yet; the first sync creates it";
     }
@@ -179,11 +179,11 @@ public final class HiveCatalog implements Catalog {
     connections.close();
   }
 
-  private interface Write {
+  interface Write {
     void send(Client client) throws TException;
   }
 
-  private <T> T call(String action, Request<T> request) {
+  <T> T call(String action, Request<T> request) {
     return connections.call(
         action,
         client -> {
@@ -208,7 +208,7 @@ public final class HiveCatalog implements Catalog {
     namespaceChecked = true;
   }
 
-  private <T> Optional<T> find(String action, Request<T> request) {
+  <T> Optional<T> find(String action, Request<T> request) {
     return call(
         action,
         client -> {
@@ -229,7 +229,7 @@ public final class HiveCatalog implements Catalog {
         });
   }
 
-  private boolean create(String action, Write write) {
+  boolean create(String action, Write write) {
     return call(
         action,
         client -> {

@@ -1,7 +1,7 @@
 package dev.tidemark.sync.internal.plan;
 
 import dev.tidemark.engine.internal.parallel.Workers;
-import dev.tidemark.sync.spi.Catalog;
+import dev.tidemark.sync.internal.spi.Catalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,10 +1,11 @@
 package dev.tidemark.sync.internal.plan;
 
+import java.net.URI;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Compares locations, which catalogs and writers spell in several ways. */
-final class Locations {
+public final class Locations {
   private static final Pattern URI = Pattern.compile("(?s)([a-zA-Z][\\w+.-]*):(?://([^/]*))?(.*)");
 
   /** Its path ends with a slash. */
@@ -19,11 +20,11 @@ final class Locations {
 
   private Locations() {}
 
-  static boolean same(String one, String other) {
+  public static boolean same(String one, String other) {
     return one.equals(other) || (contains(one, other) && contains(other, one));
   }
 
-  static boolean contains(String parent, String location) {
+  public static boolean contains(String parent, String location) {
     Folder outer = folder(parent);
     Folder inner = folder(location);
     return outer.sharesStorageWith(inner) && inner.path().startsWith(outer.path());

@@ -200,7 +200,7 @@ public record Undo(
             .anyMatch(
                 instant ->
                     new Markers(table.storage(), table.location(), instant)
-                        .announcesLog(log.path()))
+                        .announces(log.path(), Markers.Kind.APPEND))
         : blocks.stream().allMatch(block -> instants.contains(block.instant()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.merge;
 
+import dev.tidemark.engine.internal.spill.Inbox;
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
@@ -83,7 +84,25 @@ public final class Edits {
     return runs.read();
   }
 
-  /** Starts one pass over the stream. */
+  public SortedRuns runs() {
+return runs;
+}
+
+/** Adds the {@link #runs} of other processes. */
+public void receive(Inbox theirs) {
+Run run = new Run(spill, schema);
+Batches all = theirs.read(schema, schema.size() - 1);
+for (Batch batch = all.next(); batch != null; batch = all.next()) {
+for (int row = 0; !hasDeletes && row < batch.size(); row++) {
+hasDeletes = isDelete(batch, row);
+}
+bytes.addAndGet(batch.byteSize());
+run.add(batch);
+}
+runs.add(run);
+}
+
+/** Starts one pass over the stream. */
   public Pass newPass() {
     return new Pass();
   }

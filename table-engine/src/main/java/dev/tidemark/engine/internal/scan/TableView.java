@@ -202,7 +202,8 @@ public final class TableView {
     return count.get();
   }
 
-  private List<ScanTask> tasks(Schema columns, List<Filter> filters) {
+  /** One for each slice that may hold wanted rows. */
+public List<ScanTask> tasks(Schema columns, List<Filter> filters) {
     SliceFormat format = table.sliceFormat();
     List<FileSlice> all = filters.isEmpty() ? slices() : list(format, filters);
     if (all.stream().anyMatch(slice -> !slice.logs().isEmpty())) {

@@ -1,5 +1,8 @@
 package dev.tidemark.engine.internal.service;
 
+import dev.tidemark.engine.internal.write.FileTask;
+import dev.tidemark.engine.internal.write.TaskRunner;
+import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.engine.data.Schema;
@@ -41,7 +44,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Rewrites each partition's small slices as fewer, larger files, sorted if the policy says so. */
-public record Clusterer(TableHandle handle, Progress progress) {
+public record Clusterer(TableHandle handle, TaskRunner runner) {
   // Naming Hudi's strategy lets Hudi finish a clustering that we began.
   private static final String STRATEGY =
       "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy";
@@ -156,22 +159,9 @@ public record Clusterer(TableHandle handle, Progress progress) {
             0,
             FileSizing.of(table.options(), resources).parquet());
     FileContext context = FileContext.of(table, instant, table.schema(), sizing);
-    Meter meter = new Meter(progress, "Clustering", groups.size());
-    return resources
-        .workers()
-        .mapIndexed(
-            groups,
-            (number, slices) -> {
-              List<WriteStat> stats =
-                  new ClusteringTask(context, number, slices, sortColumns)
-                      .run(table.storage(), resources);
-              meter.advance(1);
-              return stats;
-            })
-        .stream()
-        .flatMap(List::stream)
-        .toList();
-  }
+    List<FileTask> tasks = IntStream.range(0, groups.size()).<FileTask>mapToObj(number -> new ClusteringTask(number, groups.get(number), sortColumns)).toList();
+return runner.run("Clustering", table, context, tasks, () -> {});
+}
 
   private static ObjectNode plan(
       TableState table, Collection<List<FileSlice>> groups, List<ColumnPath> sortColumns) {

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.service;
 
+import dev.tidemark.engine.internal.write.FileTask;
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
@@ -24,10 +25,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Copies some slices of one partition into new file groups. Rows keep their meta columns. */
-public record ClusteringTask(
-    FileContext context, int number, List<FileSlice> slices, List<ColumnPath> sortColumns)
-    implements Serializable {
-  public List<WriteStat> run(Storage storage, Resources resources) {
+record ClusteringTask(int number, List<FileSlice> slices, List<ColumnPath> sortColumns) implements FileTask {
+@Override
+public List<WriteStat> run(FileContext context, Storage storage, Resources resources) {
     SliceReader reader = new SliceReader(context.format(), storage, resources);
     Schema columns = context.rowSchema();
     try (Spill spill = Spill.forOneThread(resources);

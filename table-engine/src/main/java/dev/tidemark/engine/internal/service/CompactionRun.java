@@ -1,5 +1,8 @@
 package dev.tidemark.engine.internal.service;
 
+import dev.tidemark.engine.internal.write.FileTask;
+import dev.tidemark.engine.internal.write.TaskRunner;
+import java.util.stream.IntStream;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.CommitPoint;
@@ -57,7 +60,7 @@ record CompactionRun(
         .map(compaction -> claim(lock, table, compaction));
   }
 
-  Committed complete(TableLock lock, Progress progress) {
+  Committed complete(TableLock lock, TaskRunner runner) {
     // The plan's files are older than its instant, so the schema of that time holds them all.
     TableState then = table.with(table.timeline().upTo(inflight.time()));
     Resources resources = Resources.of(table.options());
@@ -67,11 +70,8 @@ record CompactionRun(
     Committed commit;
     try {
       List<FileSlice> slices = inputs(then, resources.workers());
-      List<WriteStat> stats =
-          table
-              .storage()
-              .flushingTogether(
-                  storage -> writeFiles(storage, context, slices, resources, progress));
+      List<FileTask> tasks = IntStream.range(0, slices.size()).<FileTask>mapToObj(number -> new CompactionTask(number, slices.get(number))).toList();
+List<WriteStat> stats = runner.run("Compacting", table, context, tasks, heartbeat::verify);
       CommitMetadata metadata =
           new CommitMetadata(
               CommitMetadata.COMPACT,
@@ -167,26 +167,7 @@ record CompactionRun(
         .toList();
   }
 
-  private List<WriteStat> writeFiles(
-      Storage storage,
-      FileContext context,
-      List<FileSlice> slices,
-      Resources resources,
-      Progress progress) {
-    Meter meter = new Meter(progress, "Compacting", slices.size());
-    Workers workers = resources.workers();
-    return workers.withBackground(
-        () ->
-            workers.mapIndexed(
-                slices,
-                (number, slice) -> {
-                  heartbeat.verify();
-                  WriteStat stat =
-                      new CompactionTask(context, number, slice).run(storage, resources);
-                  meter.advance(1);
-                  return stat;
-                }));
-  }
+  
 
   /** Another process may have taken the compaction over, and its files bear the same instant. */
   private void deleteOwnFiles(FileContext context, TidemarkException failure) {
@@ -194,7 +175,7 @@ record CompactionRun(
       for (String partition : partitions(plan)) {
         StoredGroup.of(partition, table.partitions().list(partition)).stream()
             .flatMap(group -> group.baseFiles().stream())
-            .filter(context::wrote)
+            .filter(file -> context.wrote(file.path()))
             .forEach(file -> table.storage().delete(table.location().resolve(file.path())));
       }
     } catch (TidemarkException e) {

@@ -1,5 +1,7 @@
 package dev.tidemark.engine.internal.service;
 
+import dev.tidemark.engine.internal.write.FileTask;
+import java.util.List;
 import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.merge.LoggedChanges;
 import dev.tidemark.engine.internal.merge.SliceReader;
@@ -14,10 +16,10 @@ import dev.tidemark.engine.internal.write.FileContext;
 import dev.tidemark.engine.internal.write.Growth;
 import java.io.Serializable;
 
-/** Merges one slice into a new base file. It needs only storage, so it can run anywhere. */
-public record CompactionTask(FileContext context, int number, FileSlice slice)
-    implements Serializable {
-  public WriteStat run(Storage storage, Resources resources) {
+/** Merges one slice into a new base file. */
+record CompactionTask(int number, FileSlice slice) implements FileTask {
+@Override
+public List<WriteStat> run(FileContext context, Storage storage, Resources resources) {
     SliceReader reader = new SliceReader(context.format(), storage, resources);
     try (Spill spill = Spill.forOneThread(resources)) {
       LoggedChanges changes = reader.readLogs(slice, context.rowSchema(), spill);
@@ -30,7 +32,7 @@ public record CompactionTask(FileContext context, int number, FileSlice slice)
           }
         }
         out.writeAll(changes.onlyInLogs().read());
-        return out.finish(RowCounts.NONE);
+        return List.of(out.finish(RowCounts.NONE));
       }
     }
   }

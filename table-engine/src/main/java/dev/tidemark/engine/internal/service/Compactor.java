@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.service;
 
+import dev.tidemark.engine.internal.write.TaskRunner;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.commit.TableLock;
@@ -38,7 +39,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Schedules compactions under the table's lock, and runs them outside it while writes go on. */
-public record Compactor(TableHandle handle, Progress progress) {
+public record Compactor(TableHandle handle, TaskRunner runner) {
   /** Plans the compaction of all slices with logs that no other plan has, if there are any. */
   public Optional<String> schedule() {
     return schedule(
@@ -137,7 +138,16 @@ public record Compactor(TableHandle handle, Progress progress) {
     return commits;
   }
 
-  /** Returns the table as the last of them left it. */
+  /** Runs those that are scheduled, and then one of all other logs. */
+List<Commit> compactAll(Consumer<Commit> afterEach) {
+List<Commit> commits = new ArrayList<>(runScheduled(afterEach));
+if (schedule().isPresent()) {
+commits.addAll(runScheduled(afterEach));
+}
+return commits;
+}
+
+/** Returns the table as the last of them left it. */
   TableState runScheduled(TableState recent, Consumer<Commit> afterEach) {
     FileContext.checkWritable(recent);
     TableState table = recent;
@@ -229,7 +239,7 @@ public record Compactor(TableHandle handle, Progress progress) {
         .map(
             run -> {
               try (run) {
-                return run.complete(lock, progress);
+                return run.complete(lock, runner);
               }
             });
   }

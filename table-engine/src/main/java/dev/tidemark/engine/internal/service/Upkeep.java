@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.service;
 
+import dev.tidemark.engine.internal.write.TaskRunner;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.data.Schema;
@@ -24,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The services that the options ask for after each write. */
-public record Upkeep(TableHandle handle, Progress progress, Consumer<Commit> afterEach) {
+public record Upkeep(TableHandle handle, TaskRunner runner, Consumer<Commit> afterEach) {
   // The latest background compaction of each table, until someone has waited for it.
   private static final ConcurrentMap<Location, CompletableFuture<Void>> BACKGROUND =
       new ConcurrentHashMap<>();
@@ -59,7 +60,7 @@ public record Upkeep(TableHandle handle, Progress progress, Consumer<Commit> aft
   public void run(TableState written) {
     TableState table = compact(written);
     if (ClusteringPolicy.of(handle.options()).inline()) {
-      Optional<Committed> clustering = new Clusterer(handle, progress).runIfDue(table);
+      Optional<Committed> clustering = new Clusterer(handle, runner).runIfDue(table);
       clustering.map(Committed::commit).ifPresent(afterEach);
       table = clustering.map(Committed::table).orElse(table);
     }
@@ -75,11 +76,11 @@ public record Upkeep(TableHandle handle, Progress progress, Consumer<Commit> aft
   private TableState compact(TableState table) {
     CompactionPolicy.Mode mode = CompactionPolicy.of(handle.options()).mode();
     if (mode == CompactionPolicy.Mode.NOTHING
-        || !new Compactor(handle, progress).scheduleIfDue(table)) {
+        || !new Compactor(handle, runner).scheduleIfDue(table)) {
       return table;
     }
     if (mode == CompactionPolicy.Mode.INLINE) {
-      return new Compactor(handle, progress).runScheduled(table, afterEach);
+      return new Compactor(handle, runner).runScheduled(table, afterEach);
     }
     if (mode == CompactionPolicy.Mode.BACKGROUND) {
       // Each run also retries what the one before it left, so only the last failure matters.
@@ -90,7 +91,7 @@ public record Upkeep(TableHandle handle, Progress progress, Consumer<Commit> aft
                       earlier, () -> CompletableFuture.<Void>completedFuture(null))
                   .exceptionally(failure -> null)
                   .thenRunAsync(
-                      () -> new Compactor(handle, Progress.NONE).runScheduled(afterEach),
+                      () -> new Compactor(handle, runner.inBackground()).runScheduled(afterEach),
                       Upkeep::startThread));
     }
     return table;

@@ -1,5 +1,8 @@
 package dev.tidemark.engine.internal.spill;
 
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
@@ -34,12 +37,21 @@ public final class Run {
     long pieces = Math.max(1, batch.byteSize() / BLOCK_BYTES);
     int step = (int) Math.max(1, (batch.size() + pieces - 1) / pieces);
     for (int from = 0; from < batch.size(); from += step) {
-      blocks.add(spill.store(batch.slice(from, Math.min(batch.size(), from + step))));
+      blocks.add(spill.store(batch.slice(from, Math.min(batch.size(), from + step)).serialize()));
     }
     rows += batch.size();
   }
 
-  public long rows() {
+  void add(Spill.Block block, int blockRows) {
+blocks.add(block);
+rows += blockRows;
+}
+
+Stream<Supplier<Parcel>> parcels(long run) {
+return IntStream.range(0, blocks.size()).mapToObj(i -> () -> new Parcel(run, i, blocks.get(i).load()));
+}
+
+public long rows() {
     return rows;
   }
 

@@ -1,5 +1,8 @@
 package dev.tidemark.engine.internal.spill;
 
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.vector.Batches;
 import java.util.ArrayList;
@@ -43,7 +46,16 @@ public final class SortedRuns {
     return merge(runs);
   }
 
-  private Batches merge(List<Run> inputs) {
+  /**
+ * The blocks as they are, each loaded on request, for another process to merge.
+ *
+ * @param sender a number that no other sender to the same {@link Inbox} has
+ */
+public synchronized List<Supplier<Parcel>> parcels(int sender) {
+return IntStream.range(0, runs.size()).boxed().flatMap(i -> runs.get(i).parcels(((long) sender << Integer.SIZE) | i)).toList();
+}
+
+private Batches merge(List<Run> inputs) {
     if (inputs.size() == 1) {
       return inputs.get(0).read();
     }

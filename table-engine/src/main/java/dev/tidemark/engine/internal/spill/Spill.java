@@ -47,8 +47,7 @@ public final class Spill implements AutoCloseable {
     return resources;
   }
 
-  Block store(Batch batch) {
-    byte[] bytes = batch.serialize();
+  Block store(byte[] bytes) {
     int length = bytes.length;
     if (bytesInMemory.addAndGet(length) <= memoryBytes) {
       return () -> bytes;

@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.stage;
 
+import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
@@ -28,8 +29,12 @@ public final class RowLayout implements Serializable {
   private final int keyColumn;
   private final boolean hasPartitions;
 
-  RowLayout(Schema data, RowRules rules, Operation operation) {
-    this.data = data;
+  public RowLayout(RowRules rules, Operation operation) {
+data = switch (operation) {
+case DELETE -> rules.rootsOf(rules.locatingColumns());
+case SOFT_DELETE -> softDeleted(rules);
+default -> rules.schema();
+};
     List<Field> fields = new ArrayList<>(data.fields());
     keyColumn = rules.keys().verbatimColumn().map(data::indexOf).orElse(fields.size());
     if (keyColumn == fields.size()) {
@@ -120,7 +125,19 @@ public final class RowLayout implements Serializable {
     return new Batch(staged, columns, rows.size());
   }
 
-  private static LongVector sequences(long firstRow, int rows, IntPredicate isDelete) {
+  /** The columns that a soft delete keeps. */
+private static Schema softDeleted(RowRules rules) {
+Schema kept = rules.essentialSchema();
+for (Field field : rules.schema().fields()) {
+if (!field.nullable() && kept.indexOf(field.name()) < 0) {
+throw TidemarkException.badInput(
+"Cannot soft delete: the table requires a value in column '%s'. Delete the rows instead.".formatted(field.name()));
+}
+}
+return kept;
+}
+
+private static LongVector sequences(long firstRow, int rows, IntPredicate isDelete) {
     LongVector sequences = new LongVector(Primitive.LONG, rows);
     long[] numbers = sequences.extend(rows);
     for (int row = 0; row < rows; row++) {

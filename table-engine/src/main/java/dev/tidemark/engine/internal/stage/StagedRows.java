@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.stage;
 
+import java.util.List;
 import dev.tidemark.engine.internal.spill.SortedRuns;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +18,7 @@ public record StagedRows(
     Map<Destination, SortedRuns> destinations,
     Optional<SortedRuns> inAnyPartition,
     Set<String> partitions) {
-  public boolean isEmpty() {
-    return destinations.isEmpty() && inAnyPartition.isEmpty();
-  }
+  public InputExtent extent() {
+return new InputExtent(layout, List.copyOf(destinations.keySet()), inAnyPartition.isPresent(), partitions);
+}
 }

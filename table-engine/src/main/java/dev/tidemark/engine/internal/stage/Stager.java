@@ -32,7 +32,8 @@ import java.util.function.IntPredicate;
 public final class Stager {
   // No partition path starts with a slash.
   private static final String ANY_PARTITION = "/";
-  private static final int ROW_BITS_PER_PART = 38;
+  private static final String STAGE = "Reading input";
+private static final int ROW_BITS_PER_PART = 38;
   private static final int MAX_PARTS = 1 << 24;
 
   private final RowRules rules;
@@ -46,13 +47,8 @@ public final class Stager {
   public Stager(RowRules rules, Operation operation, Spill spill) {
     this.rules = rules;
     this.operation = operation;
-    Schema data =
-        switch (operation) {
-          case DELETE -> rootsOf(rules.locatingColumns());
-          case SOFT_DELETE -> softDeleted();
-          default -> rules.schema();
-        };
-    layout = new RowLayout(data, rules, operation);
+    
+    layout = new RowLayout(rules, operation);
     buckets = rules.buckets();
     sorter = new PartitionSorter(spill, layout.schema(), layout.keyColumn());
     workers = spill.resources().workers();
@@ -66,39 +62,31 @@ public final class Stager {
     }
     Meter meter =
         new Meter(
-            progress, "Reading input", parts.stream().mapToLong(RowSource.Part::weight).sum());
+            progress, STAGE, parts.stream().mapToLong(RowSource.Part::weight).sum());
     workers.forEach(
-        parts.size(), index -> read(parts.get(index), (long) index << ROW_BITS_PER_PART, meter));
-    SortedMap<String, SortedRuns> partitions = sorter.finish();
+        parts.size(), index -> read(parts.get(index), index, meter));
+return finish();
+}
+
+/** Stages the one part that this process has of a larger input. Its number breaks ties. */
+public StagedRows stage(RowSource.Part part, int number) {
+read(part, number, new Meter(Progress.NONE, STAGE, 0));
+return finish();
+}
+
+private StagedRows finish() {
+SortedMap<String, SortedRuns> partitions = sorter.finish();
     Optional<SortedRuns> inAnyPartition = Optional.ofNullable(partitions.remove(ANY_PARTITION));
-    if (inAnyPartition.isPresent() && !partitions.isEmpty()) {
-      throw TidemarkException.badInput(
-          "Some of the input has the partition columns and some does not. Delete them in two writes.");
-    }
+    
     Map<Destination, SortedRuns> destinations = new LinkedHashMap<>();
     partitions.forEach((name, rows) -> destinations.put(Destination.parse(name), rows));
     return new StagedRows(layout, destinations, inAnyPartition, partitionsNamed);
   }
 
-  private Schema rootsOf(List<ColumnPath> columns) {
-    return rules.schema().select(columns.stream().map(ColumnPath::root).distinct().toList());
-  }
+  
 
-  /** The columns that a soft delete keeps. */
-  private Schema softDeleted() {
-    Schema kept = rootsOf(rules.essentialColumns());
-    for (Field field : rules.schema().fields()) {
-      if (!field.nullable() && kept.indexOf(field.name()) < 0) {
-        throw TidemarkException.badInput(
-            "Cannot soft delete: the table requires a value in column '%s'. Delete the rows instead."
-                .formatted(field.name()));
-      }
-    }
-    return kept;
-  }
-
-  private void read(RowSource.Part part, long firstRow, Meter meter) {
-    long nextRow = firstRow;
+  private void read(RowSource.Part part, int number, Meter meter) {
+long nextRow = (long) number << ROW_BITS_PER_PART;
     long reported = 0;
     try (RowSource.Reader reader = part.open()) {
       for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {

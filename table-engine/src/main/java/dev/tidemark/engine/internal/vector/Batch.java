@@ -112,19 +112,24 @@ public final class Batch implements ColumnBatch {
         schema, columns.stream().map(column -> column.slice(from, to)).toList(), to - from);
   }
 
-  /** A private form for spill files, which only the process that wrote it reads. */
+  /** A private form for spill files and shuffles, which only the job that wrote it reads. */
   public byte[] serialize() {
     int length = Integer.BYTES;
     for (Vector column : columns) {
       length = Math.addExact(length, column.serializedLength());
     }
-    ByteBuffer out = ByteBuffer.allocate(length).order(ByteOrder.nativeOrder()).putInt(size);
+    ByteBuffer out = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN).putInt(size);
     columns.forEach(column -> column.write(out));
     return out.array();
   }
 
-  public static Batch deserialize(Schema schema, byte[] bytes) {
-    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+  /** The number of rows in a serialized batch. */
+public static int sizeOf(byte[] bytes) {
+return Bytes.littleEndianInt(bytes, 0);
+}
+
+public static Batch deserialize(Schema schema, byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     int size = in.getInt();
     List<Vector> columns = newVectors(schema, 0);
     columns.forEach(column -> column.read(in));

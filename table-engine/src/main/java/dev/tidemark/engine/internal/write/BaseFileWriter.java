@@ -62,8 +62,7 @@ public final class BaseFileWriter implements AutoCloseable {
     this.previousCommit = previousCommit;
     name = new BaseFileName(group.fileId(), context.writeToken(task), context.instant());
     fileSchema = MetaColumns.prependTo(context.schema());
-    new Markers(storage, context.table(), context.instant())
-        .announce(
+    context.announce(storage, 
             path(),
             previousCommit.equals(WriteStat.NEW_FILE_GROUP)
                 ? Markers.Kind.CREATE

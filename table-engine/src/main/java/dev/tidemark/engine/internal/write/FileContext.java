@@ -1,5 +1,11 @@
 package dev.tidemark.engine.internal.write;
 
+import dev.tidemark.engine.internal.commit.Markers;
+import dev.tidemark.engine.internal.parquet.ParquetWriter;
+import dev.tidemark.engine.internal.slices.BaseFileName;
+import dev.tidemark.engine.internal.slices.LogFileName;
+import dev.tidemark.engine.internal.storage.Storage;
+import java.util.concurrent.ThreadLocalRandom;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.config.FileSizing;
 import dev.tidemark.engine.internal.config.Support;
@@ -25,6 +31,7 @@ import java.util.stream.Stream;
  * @param schema the table's own columns, as the files store them
  * @param avroSchema the same with the meta columns
  * @param attempt a random number in file names, so that racing writers never choose the same
+ * @param copy 0, unless a cluster may run a task several times: see {@link TaskCopies}
  */
 public record FileContext(
     SliceFormat format,
@@ -32,8 +39,7 @@ public record FileContext(
     Schema schema,
     String avroSchema,
     FileSizing sizing,
-    int attempt)
-    implements Serializable {
+    int attempt, long copy) implements Serializable {
   private static final List<String> ROW_META_COLUMNS =
       List.of(MetaColumns.COMMIT_TIME, MetaColumns.COMMIT_SEQNO, MetaColumns.RECORD_KEY);
 
@@ -51,8 +57,13 @@ public record FileContext(
         schema,
         avro,
         sizing,
-        java.util.concurrent.ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
-  }
+        ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE), 0);
+}
+
+/** The context of one run of a task in a cluster, whose memory decides the size of row groups. */
+public FileContext forCopy(long uniqueNumber, ParquetWriter.Settings parquet) {
+return new FileContext(format, instant, schema, avroSchema, new FileSizing(sizing.targetBytes(), sizing.smallBytes(), parquet), attempt, uniqueNumber + 1);
+}
 
   /** Refuses a table whose data files we could not write as its other writers do. */
   public static void checkWritable(TableState table) {
@@ -68,15 +79,26 @@ public record FileContext(
   }
 
   String writeToken(int task) {
-    return task + "-" + attempt + "-0";
-  }
+    return task + "-" + attempt + "-" + copy;
+}
 
-  /** Whether a file was written with this very context. */
-  public boolean wrote(DataFile file) {
-    return file.path().endsWith("-" + attempt + "-0_" + instant + ".parquet");
-  }
+/** Must come before a data file, whose path is relative to the table. */
+void announce(Storage storage, String path, Markers.Kind kind) {
+new Markers(storage, table(), instant).announce(path, kind);
+if (copy > 0) {
+new TaskCopies(storage, this).requirePermit();
+}
+}
 
-  public Location table() {
+/** Whether a data file was written with this very context, or with one of its copies. */
+public boolean wrote(String path) {
+String name = Location.nameOf(path);
+return BaseFileName.parse(name).filter(base -> base.instant().equals(instant)).map(BaseFileName::writeToken)
+.or(() -> LogFileName.parse(name).map(LogFileName::writeToken))
+.filter(token -> token.contains("-" + attempt + "-")).isPresent();
+}
+
+public Location table() {
     return format.table();
   }
 

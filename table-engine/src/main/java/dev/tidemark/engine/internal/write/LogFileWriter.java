@@ -63,7 +63,7 @@ final class LogFileWriter implements AutoCloseable {
     path = Partitions.pathOf(slice.partition(), name.toString());
     fileSchema = MetaColumns.prependTo(context.schema());
     encoder = new AvroRowEncoder(AvroSchemas.parse(context.avroSchema()));
-    new Markers(storage, context.table(), context.instant()).announce(path, Markers.Kind.APPEND);
+    context.announce(storage, path, Markers.Kind.APPEND);
     out = storage.create(context.table().resolve(path));
   }
 

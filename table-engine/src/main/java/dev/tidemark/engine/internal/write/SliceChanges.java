@@ -1,5 +1,9 @@
 package dev.tidemark.engine.internal.write;
 
+import dev.tidemark.engine.internal.spill.Inbox;
+import dev.tidemark.engine.internal.spill.SortedRuns;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.merge.Edits;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.spill.Run;
@@ -7,22 +11,46 @@ import dev.tidemark.engine.internal.spill.Spill;
 import dev.tidemark.engine.internal.stage.RowLayout;
 
 /** What one write does to the rows of one slice. */
-final class SliceChanges {
+public final class SliceChanges {
   /** The position of an edit whose row only a log holds. */
   static final long IN_LOG = Long.MAX_VALUE >>> 1;
 
   private final FileSlice slice;
-  private final Edits edits;
+  private final RowLayout layout;
+private final Spill spill;
+private final Edits edits;
   private final Run additions;
   private volatile boolean needsBaseFile;
 
-  SliceChanges(FileSlice slice, RowLayout layout, Spill spill) {
-    this.slice = slice;
-    edits = new Edits(layout.schema(), spill);
-    additions = new Run(spill, layout.schema());
-  }
+  public SliceChanges(FileSlice slice, RowLayout layout, Spill spill) {
+this.slice = slice;
+this.layout = layout;
+this.spill = spill;
+edits = new Edits(layout.schema(), spill);
+additions = new Run(spill, layout.schema());
+}
 
-  FileSlice slice() {
+/** Takes over what lookups in other processes found. */
+public void receive(Inbox theirEdits, Inbox theirAdditions) {
+edits.receive(theirEdits);
+Batches rows = theirAdditions.read(layout.schema(), layout.keyColumn());
+for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+additions.add(batch);
+}
+}
+
+public SortedRuns editRuns() {
+return edits.runs();
+}
+
+/** Keys are looked up in their order, so the additions are one sorted run. */
+public SortedRuns additionRuns() {
+SortedRuns runs = new SortedRuns(spill, layout.schema(), layout.keyColumn());
+runs.add(additions);
+return runs;
+}
+
+public FileSlice slice() {
     return slice;
   }
 
@@ -41,11 +69,11 @@ final class SliceChanges {
   }
 
   /** Whether Hudi's releases would disagree on how to merge these changes if they were logged. */
-  boolean needsBaseFile() {
+  public boolean needsBaseFile() {
     return needsBaseFile;
   }
 
-  void requireBaseFile() {
+  public void requireBaseFile() {
     needsBaseFile = true;
   }
 }

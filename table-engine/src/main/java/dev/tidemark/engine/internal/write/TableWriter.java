@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.write;
 
+import dev.tidemark.engine.internal.stage.InputExtent;
 import dev.tidemark.engine.data.DataType.StructType;
 import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
@@ -50,39 +51,39 @@ public final class TableWriter {
   private final Optional<Schema> declaredSchema;
   private final Optional<CheckpointUpdate> checkpoint;
   private final Resources resources;
-  private final Progress progress;
+  
 
   /** {@code declaredSchema} is one that the write must evolve the table to. */
   public TableWriter(
       TableHandle handle,
       Optional<Schema> declaredSchema,
-      Optional<CheckpointUpdate> checkpoint,
-      Progress progress) {
+      Optional<CheckpointUpdate> checkpoint) {
     this.handle = handle;
     this.declaredSchema = declaredSchema;
     this.checkpoint = checkpoint;
     this.resources = Resources.of(handle.options());
-    this.progress = progress;
+    
   }
 
   /** {@code compactAll} is called first if the write cannot be made while the table has logs. */
-  public Committed write(Operation operation, RowSource source, Runnable compactAll) {
+  public Committed write(Operation operation, WriteInput input, Runnable compactAll) {
+Optional<Schema> columns = input.schema();
     TableState loaded = handle.load();
-    RowRules rules = rulesFor(loaded, operation, source);
+    RowRules rules = rulesFor(loaded, operation, columns);
     ColumnPath eventTime =
         RowRules.takesOnlyKeys(operation) ? null : EventTimeColumn.of(handle.options(), rules);
-    try (Spill spill = new Spill(resources)) {
-      long start = System.nanoTime();
-      StagedRows staged = new Stager(rules, operation, spill).stage(source, progress);
+    long start = System.nanoTime();
+try (WriteInput.Staged staged = input.stage(rules, operation)) {
+InputExtent extent = staged.extent();
       TableState recent = System.nanoTime() - start < BRIEF.toNanos() ? loaded : handle.load();
       if (recent.timeline().instants().isEmpty() && !handle.exists()) {
         // A write that its plan refuses must not leave a new table behind.
-        WritePlan.of(recent, operation, rules, staged, resources.workers());
+        WritePlan.of(recent, operation, rules, extent, resources.workers());
         handle.createIfNew();
         recent = handle.load();
       }
       if (rules.index().isMissingFrom(recent.config())) {
-        new TableLock(handle).recovered(table -> adoptIndex(table, operation, source));
+        new TableLock(handle).recovered(table -> adoptIndex(table, operation, columns));
         recent = handle.load();
       }
       if (invalidatesLogs(recent, rules.schema())) {
@@ -98,14 +99,14 @@ public final class TableWriter {
             RowRules current =
                 RowRules.of(
                     table,
-                    Evolution.toHold(evolve(table.schema(), operation, source), rules.schema()));
+                    Evolution.toHold(evolve(table.schema(), operation, columns), rules.schema()));
             if (!current.stagesLike(rules)) {
               throw TidemarkException.failed(
                   "The keys, partitions, index or required columns of %s changed while the input was read. Try again."
                       .formatted(table.location()));
             }
             WritePlan planned =
-                WritePlan.of(table, operation, current, staged, resources.workers());
+                WritePlan.of(table, operation, current, extent, resources.workers());
             WritePlan plan =
                 invalidatesLogs(table, current.schema())
                     ? planned.requiringNoLogs(table, resources.workers())
@@ -130,15 +131,12 @@ public final class TableWriter {
                           files,
                           operation,
                           current,
-                          staged.layout(),
+                          extent.layout(),
                           combines,
                           eventTime,
                           services.compacting(),
                           services.clustering());
-                  return table
-                      .storage()
-                      .flushingTogether(
-                          storage -> new LocalRun(context, storage, spill, progress).run(plan));
+                  return staged.write(table, plan, context);
                 });
           });
     }
@@ -150,8 +148,8 @@ public final class TableWriter {
         && Evolution.changesDecimal(new StructType(table.schema()), new StructType(evolved));
   }
 
-  private IndexSettings adoptIndex(TableState table, Operation operation, RowSource source) {
-    RowRules rules = rulesFor(table, operation, source);
+  private IndexSettings adoptIndex(TableState table, Operation operation, Optional<Schema> columns) {
+    RowRules rules = rulesFor(table, operation, columns);
     WritePlan.refuseUnknownBuckets(table, rules, List.of());
     PropertiesFile.update(table.storage(), table.location(), rules.index().properties());
     return rules.index();
@@ -173,19 +171,18 @@ public final class TableWriter {
   }
 
   /** Checks the whole input and returns the slices that the write would retire. */
-  public List<FileSlice> preview(Operation operation, RowSource source) {
-    TableState table = handle.load();
-    RowRules rules = rulesFor(table, operation, source);
-    try (Spill spill = new Spill(resources)) {
-      StagedRows staged = new Stager(rules, operation, spill).stage(source, progress);
-      return WritePlan.of(table, operation, rules, staged, resources.workers()).replaced();
-    }
+  public List<FileSlice> preview(Operation operation, WriteInput input) {
+TableState table = handle.load();
+RowRules rules = rulesFor(table, operation, input.schema());
+try (WriteInput.Staged staged = input.stage(rules, operation)) {
+return WritePlan.of(table, operation, rules, staged.extent(), resources.workers()).replaced();
+}
   }
 
   /** The source's parts without the rows that staging would refuse. */
   public List<RowSource.Part> screen(
       Operation operation, RowSource source, BiConsumer<Row, String> refused) {
-    RowRules rules = rulesFor(handle.load(), operation, source);
+    RowRules rules = rulesFor(handle.load(), operation, source.schema());
     Consumer<RowSource> check =
         rows -> {
           try (Spill spill = Spill.forOneThread(resources)) {
@@ -207,20 +204,25 @@ public final class TableWriter {
   }
 
   /** The table's columns once it has taken some input. */
-  public Schema schemaAfter(Operation operation, RowSource source) {
-    return evolve(handle.load().schema(), operation, source);
+  public Schema schemaAfter(Operation operation, Optional<Schema> columns) {
+    return evolve(handle.load().schema(), operation, columns);
   }
 
-  private Schema evolve(Schema stored, Operation operation, RowSource source) {
+  private Schema evolve(Schema stored, Operation operation, Optional<Schema> columns) {
     Schema declared =
         declaredSchema.map(schema -> Evolution.toDeclared(stored, schema)).orElse(stored);
-    Optional<Schema> input = RowRules.takesOnlyKeys(operation) ? Optional.empty() : source.schema();
+    Optional<Schema> input = RowRules.takesOnlyKeys(operation) ? Optional.empty() : columns;
     return input.map(schema -> Evolution.toHold(declared, schema)).orElse(declared);
   }
 
-  private RowRules rulesFor(TableState table, Operation operation, RowSource source) {
-    FileContext.checkWritable(table);
-    RowRules rules = RowRules.of(table, evolve(table.schema(), operation, source));
+  private RowRules rulesFor(TableState table, Operation operation, Optional<Schema> columns) {
+    return check(table, operation, evolve(table.schema(), operation, columns));
+}
+
+/** Refuses an operation that a table cannot take, and returns the rules for its rows. */
+public static RowRules check(TableState table, Operation operation, Schema evolved) {
+FileContext.checkWritable(table);
+RowRules rules = RowRules.of(table, evolved);
     if (rules.keys().areGenerated() && RowRules.updates(operation)) {
       throw TidemarkException.badInput(
           "Cannot %s: %s has no key to match rows by. Name key columns when the table is created, or insert instead."

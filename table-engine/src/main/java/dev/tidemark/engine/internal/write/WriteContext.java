@@ -32,7 +32,11 @@ public record WriteContext(
     Map<FileGroupId, String> clustering)
     implements Serializable {
 
-  boolean hasLogs() {
+  public WriteContext with(FileContext otherFiles) {
+return new WriteContext(otherFiles, operation, rules, layout, combinesInserts, eventTime, compacting, clustering);
+}
+
+boolean hasLogs() {
     return files.format().config().type() == TableType.MERGE_ON_READ;
   }
 
@@ -42,7 +46,7 @@ public record WriteContext(
         || (hasLogs() && rules.buckets().isPresent() && !rules.looksUpKeys(operation));
   }
 
-  boolean looksUpKeys() {
+  public boolean looksUpKeys() {
     return rules.looksUpKeys(operation) || updates();
   }
 

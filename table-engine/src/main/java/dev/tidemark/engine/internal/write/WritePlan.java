@@ -1,5 +1,6 @@
 package dev.tidemark.engine.internal.write;
 
+import dev.tidemark.engine.internal.stage.InputExtent;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Claims;
 import dev.tidemark.engine.internal.config.Option;
@@ -51,24 +52,24 @@ public record WritePlan(
   private static final int PARTITIONS_TO_SUGGEST = 5;
   private static final int FILE_IDS_TO_SAMPLE = 8;
 
-  /** The rows for one destination, and the slices that they may update or fill. */
-  public record Step(Destination destination, SortedRuns rows, List<FileSlice> slices) {}
+  /** Where some of the rows go, and the slices that they may update or fill. */
+public record Step(Destination destination, List<FileSlice> slices) {}
 
   public static WritePlan of(
-      TableState table, Operation operation, RowRules rules, StagedRows staged, Workers workers) {
-    if (operation == Operation.INSERT_OVERWRITE_TABLE && staged.isEmpty()) {
+      TableState table, Operation operation, RowRules rules, InputExtent input, Workers workers) {
+    if (operation == Operation.INSERT_OVERWRITE_TABLE && input.isEmpty()) {
       throw TidemarkException.badInput(
           "The input has no rows, and overwriting %s with it would empty the table. Nothing was changed."
               .formatted(table.location()));
     }
-    Set<String> partitions = new TreeSet<>(staged.partitions());
+    Set<String> partitions = new TreeSet<>(input.partitions());
     if (!RowRules.takesOnlyKeys(operation)) {
       table.partitions().refuseNesting(table.config(), partitions);
     }
     boolean wholeTable =
-        operation == Operation.INSERT_OVERWRITE_TABLE || staged.inAnyPartition().isPresent();
+        operation == Operation.INSERT_OVERWRITE_TABLE || input.inAnyPartition();
     Predicate<String> concerned =
-        partition -> wholeTable || staged.partitions().contains(partition);
+        partition -> wholeTable || input.partitions().contains(partition);
     List<FileSlice> listed =
         wholeTable ? table.files().allSlices(workers) : table.files().slices(partitions, workers);
     refuseUnknownBuckets(table, rules, listed);
@@ -81,34 +82,16 @@ public record WritePlan(
     Map<String, List<FileSlice>> usable = overwrites ? Map.of() : byPartition(touched);
     partitions.addAll(usable.keySet());
     List<Step> steps = new ArrayList<>();
-    staged
-        .destinations()
-        .forEach(
-            (destination, rows) ->
-                steps.add(
-                    new Step(
-                        destination,
-                        rows,
-                        usable.getOrDefault(destination.partition(), List.of()).stream()
-                            .filter(destination::includes)
-                            .toList())));
-    Optional<Step> global = Optional.empty();
-    if (staged.layout().hasPartitions()) {
-      global =
-          staged
-              .inAnyPartition()
-              .map(rows -> new Step(new Destination("", Destination.NO_BUCKET), rows, touched));
-    } else {
-      staged
-          .inAnyPartition()
-          .ifPresent(
-              rows ->
-                  usable.forEach(
-                      (p, slices) ->
-                          steps.add(
-                              new Step(new Destination(p, Destination.NO_BUCKET), rows, slices))));
-    }
-    if (overwrites) {
+for (Destination destination : input.destinations()) {
+steps.add(new Step(destination, usable.getOrDefault(destination.partition(), List.of()).stream().filter(destination::includes).toList()));
+}
+Optional<Step> global = Optional.empty();
+if (input.inAnyPartition() && input.layout().hasPartitions()) {
+global = Optional.of(new Step(new Destination("", Destination.NO_BUCKET), touched));
+} else if (input.inAnyPartition()) {
+usable.forEach((partition, slices) -> steps.add(new Step(new Destination(partition, Destination.NO_BUCKET), slices)));
+}
+if (overwrites) {
       return new WritePlan(
           Actions.REPLACE_COMMIT,
           operation.name(),

@@ -18,7 +18,7 @@ import java.util.List;
  */
 public record WriteTask(
     WriteContext context, int number, Destination destination, List<FileSlice> slices)
-    implements Serializable {
+     {
   public WriteTask {
     slices = List.copyOf(slices);
   }
@@ -27,4 +27,9 @@ public record WriteTask(
   public List<WriteStat> run(Batches sortedRows, Storage storage, Spill spill) {
     return new PartitionWriter(this, storage, spill).lookUpAndWrite(sortedRows);
   }
+
+/** Writes what {@link LookupTask}s found: the changes of each slice, and sorted rows with new keys. */
+public List<WriteStat> apply(List<SliceChanges> changes, Batches inserts, Storage storage, Spill spill) {
+return new PartitionWriter(this, storage, spill).write(changes, inserts);
+}
 }

@@ -1,0 +1,200 @@
+package dev.tidemark.spark;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.spark.internal.catalog.Alteration;
+import dev.tidemark.spark.internal.catalog.Registry;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.read.Reading;
+import dev.tidemark.sync.internal.spi.StoredTable;
+import dev.tidemark.sync.model.EntryName;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.NamespaceChange;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructType;
+import dev.tidemark.spark.internal.catalog.Creation;
+
+/**
+ * A SQL catalog of the Hudi tables in a Hive Metastore or in AWS Glue. Only Spark calls it.
+ *
+ * <pre>
+ * spark.sql.catalog.lake      dev.tidemark.spark.TidemarkCatalog
+ * spark.sql.catalog.lake.uri  thrift://localhost:9083
+ * </pre>
+ */
+public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
+  private static final Pattern NAME = Pattern.compile("\\w{1,128}");
+
+  private String name = "";
+  private @Nullable Registry registry;
+
+  @Override
+  public void initialize(String catalogName, CaseInsensitiveStringMap options) {
+    name = catalogName;
+    registry = new Registry(options);
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String[] defaultNamespace() {
+    return new String[] {"default"};
+  }
+
+  @Override
+  public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
+    locationOf(namespace);
+    return registry().directory().tables(database(namespace)).stream().sorted().map(table -> Identifier.of(namespace, table)).toArray(Identifier[]::new);
+  }
+
+  @Override
+  public boolean tableExists(Identifier table) {
+    return entryName(table).flatMap(registry()::find).isPresent();
+  }
+
+  @Override
+  public Table loadTable(Identifier table) throws NoSuchTableException {
+    return registry().load(entry(table), Map.of());
+  }
+
+  /** A version is a commit's instant. */
+  @Override
+  public Table loadTable(Identifier table, String version) throws NoSuchTableException {
+    return registry().load(entry(table), Map.of(Reading.AS_OF, version));
+  }
+
+  @Override
+  public Table loadTable(Identifier table, long epochMicros) throws NoSuchTableException {
+    return loadTable(table, Instant.EPOCH.plus(epochMicros, ChronoUnit.MICROS).toString());
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 requires it, and later releases end up here.
+  public Table createTable(Identifier table, StructType columns, Transform[] partitioning, Map<String, String> properties)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
+    String databaseLocation = locationOf(table.namespace());
+    if (tableExists(table)) {
+      throw new TableAlreadyExistsException(table);
+    }
+    return new Creation(registry(), new EntryName(table.namespace()[0], table.name()), columns, List.of(partitioning), properties).run(databaseLocation);
+  }
+
+  @Override
+  public Table alterTable(Identifier table, TableChange... changes) throws NoSuchTableException {
+    new Alteration(registry(), entry(table), List.of(changes)).run();
+    return loadTable(table);
+  }
+
+  @Override
+  public boolean dropTable(Identifier table) {
+    return entryName(table).map(registry()::drop).orElse(false);
+  }
+
+  @Override
+  public boolean purgeTable(Identifier table) {
+    return dropTable(table);
+  }
+
+  @Override
+  public void renameTable(Identifier from, Identifier to) {
+    throw TidemarkException.badInput("Cannot rename %s. Register its location under the new name instead.".formatted(from));
+  }
+
+  @Override
+  public String[][] listNamespaces() {
+    return registry().directory().databases().stream().sorted().map(database -> new String[] {database}).toArray(String[][]::new);
+  }
+
+  @Override
+  public String[][] listNamespaces(String[] parent) throws NoSuchNamespaceException {
+    if (parent.length == 0) {
+      return listNamespaces();
+    }
+    locationOf(parent);
+    return new String[0][];
+  }
+
+  @Override
+  public Map<String, String> loadNamespaceMetadata(String[] namespace) throws NoSuchNamespaceException {
+    String location = locationOf(namespace);
+    return location.isEmpty() ? Map.of() : Map.of(SupportsNamespaces.PROP_LOCATION, location);
+  }
+
+  @Override
+  public void createNamespace(String[] namespace, Map<String, String> properties) throws NamespaceAlreadyExistsException {
+    if (!isDatabase(namespace) || !Set.of(SupportsNamespaces.PROP_LOCATION, SupportsNamespaces.PROP_OWNER).containsAll(properties.keySet())) {
+      throw TidemarkException.badInput("A database takes one name of ASCII letters, digits and underscores, and a LOCATION, but no comment or properties.");
+    }
+    if (namespaceExists(namespace)) {
+      throw new NamespaceAlreadyExistsException(namespace);
+    }
+    Optional<String> location = Optional.ofNullable(properties.get(SupportsNamespaces.PROP_LOCATION)).map(path -> Settings.locate(path).uri());
+    registry().directory().createDatabase(database(namespace), location.or(() -> registry().folderOf(database(namespace))));
+  }
+
+  @Override
+  public void alterNamespace(String[] namespace, NamespaceChange... changes) {
+    throw TidemarkException.badInput("This catalog cannot alter a database.");
+  }
+
+  /** CASCADE stops at an entry that is not a Hudi table. */
+  @Override
+  public boolean dropNamespace(String[] namespace, boolean cascade) throws NoSuchNamespaceException, NonEmptyNamespaceException {
+    for (Identifier table : listTables(namespace)) {
+      if (!cascade) {
+        throw new NonEmptyNamespaceException(namespace);
+      }
+      dropTable(table);
+    }
+    registry().directory().dropDatabase(database(namespace));
+    return true;
+  }
+
+  private Registry registry() {
+    return requireNonNull(registry);
+  }
+
+  private StoredTable entry(Identifier table) throws NoSuchTableException {
+    return entryName(table).flatMap(registry()::find).orElseThrow(() -> new NoSuchTableException(table));
+  }
+
+  private String locationOf(String[] namespace) throws NoSuchNamespaceException {
+    return Optional.of(namespace).filter(TidemarkCatalog::isDatabase).flatMap(valid -> registry().directory().databaseLocation(database(valid)))
+        .orElseThrow(() -> new NoSuchNamespaceException(namespace));
+  }
+
+  /** Empty for what no entry can be called, such as the path in {@code parquet.`/data`}. */
+  private static Optional<EntryName> entryName(Identifier table) {
+    return isDatabase(table.namespace()) && table.name().matches("\\w{1,255}") ? Optional.of(new EntryName(table.namespace()[0], table.name())) : Optional.empty();
+  }
+
+  private static boolean isDatabase(String[] namespace) {
+    return namespace.length == 1 && NAME.matcher(namespace[0]).matches();
+  }
+
+  private static String database(String[] namespace) {
+    return namespace[0].toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tidemark.spark.internal.catalog;
+
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.spark.internal.data.SparkTypes;
+import dev.tidemark.spark.internal.job.Site;
+import dev.tidemark.spark.internal.table.NamedTable;
+import dev.tidemark.spark.internal.write.Target;
+import dev.tidemark.sync.internal.spi.StoredTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import dev.tidemark.engine.data.DataType.StructType;
+import org.apache.spark.sql.connector.catalog.TableChange;
+
+/** An ALTER TABLE: new columns, which take one commit, or properties. */
+public record Alteration(Registry registry, StoredTable entry, List<TableChange> changes) {
+  public void run() {
+    NamedTable table = registry.load(entry, Map.of());
+    List<TableChange.AddColumn> additions = new ArrayList<>();
+    Map<String, String> set = new HashMap<>();
+    Set<String> removed = new HashSet<>();
+    for (TableChange change : changes) {
+      if (change instanceof TableChange.AddColumn addition) {
+        additions.add(addition);
+      } else if (change instanceof TableChange.SetProperty property) {
+        set.put(property.property(), property.value());
+      } else if (change instanceof TableChange.RemoveProperty property) {
+        removed.add(property.property());
+      } else {
+        throw TidemarkException.badInput("Cannot alter %s by %s. A table can gain columns and change its properties.".formatted(entry.name(), change.getClass().getSimpleName()));
+      }
+    }
+    if (!additions.isEmpty()) {
+      Target target = table.target();
+      Schema schema = target.handle().load().schema();
+      for (TableChange.AddColumn addition : additions) {
+        schema = add(schema, List.of(addition.fieldNames()), addition);
+      }
+      target.evolve(schema);
+    }
+    if (!set.isEmpty() || !removed.isEmpty()) {
+      editProperties(set, removed);
+    }
+  }
+
+  private void editProperties(Map<String, String> set, Set<String> removed) {
+    Stream.concat(set.keySet().stream(), removed.stream()).forEach(EntryProperties::check);
+    if (set.containsKey(TableCatalog.PROP_LOCATION)) {
+      throw TidemarkException.badInput("Cannot move %s. If its files have moved, run tidemark sync --relocate.".formatted(entry.name()));
+    }
+    // An option that the table refuses would fail every later write.
+    new Site(Location.parse(entry.definition().location()), registry.settings().with(set).forWriting()).open();
+    registry.editProperties(entry, (member, properties) -> {
+      properties.keySet().removeAll(removed);
+      properties.putAll(set);
+    });
+  }
+
+  private static Schema add(Schema schema, List<String> path, TableChange.AddColumn addition) {
+    List<Field> fields = new ArrayList<>(schema.fields());
+    String name = path.get(0);
+    if (path.size() > 1) {
+      int position = schema.indexOf(name);
+      if (position < 0 || !(fields.get(position).type() instanceof StructType struct)) {
+        throw TidemarkException.badInput("Cannot add %s: only a struct that is in no list or map can gain a member.".formatted(String.join(".", addition.fieldNames())));
+      }
+      fields.set(position, fields.get(position).withType(new StructType(add(struct.schema(), path.subList(1, path.size()), addition))));
+      return Schema.of(fields);
+    }
+    StructField column = DataTypes.createStructField(name, addition.dataType(), addition.isNullable());
+    Field field = SparkTypes.declared(DataTypes.createStructType(List.of(addition.comment() == null ? column : column.withComment(addition.comment())))).field(0);
+    int position = addition.position() instanceof TableChange.After after ? schema.indexOf(after.column()) + 1 : addition.position() instanceof TableChange.First ? 0 : fields.size();
+    fields.add(position, field);
+    return Schema.of(fields);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tidemark.spark.internal.catalog;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.config.Options;
+import dev.tidemark.spark.internal.job.Catalogs;
+import dev.tidemark.spark.internal.table.ShortNames;
+import dev.tidemark.sync.SyncOptions;
+import dev.tidemark.sync.internal.plan.Locations;
+import dev.tidemark.sync.model.TableDefinition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+/** What SQL stores among an entry's properties, beside those of the sync. */
+final class EntryProperties {
+  /** The folder that the table's creation made, and that dropping it therefore deletes. */
+  static final String OWNED_FOLDER = "tidemark.spark.managed.location";
+
+  private static final Set<String> SPARKS_OWN = Set.of(TableCatalog.PROP_LOCATION, TableCatalog.PROP_PROVIDER, TableCatalog.PROP_EXTERNAL, TableCatalog.PROP_OWNER, TableCatalog.PROP_IS_MANAGED_LOCATION);
+  private static final Pattern MAINTAINED = Pattern.compile("EXTERNAL|transient_lastDdlTime|last_commit_.*|spark\\.sql\\..*|tidemark\\.(sync|spark)\\..*");
+
+  private EntryProperties() {}
+
+  /** Those of a CREATE TABLE that go into the entry. The table itself keeps the short names. */
+  static Map<String, String> toStore(Map<String, String> declared) {
+    Map<String, String> stored = new HashMap<>(declared);
+    stored.keySet().removeIf(key -> SPARKS_OWN.contains(key) || ShortNames.includes(key) || key.startsWith(TableCatalog.OPTION_PREFIX));
+    stored.keySet().forEach(EntryProperties::check);
+    return stored;
+  }
+
+  static void check(String key) {
+    if (MAINTAINED.matcher(key).matches() || ShortNames.includes(key)) {
+      throw TidemarkException.badInput("The table property %s cannot be changed.".formatted(key));
+    }
+    if (isForSession(key)) {
+      throw TidemarkException.badInput("%s cannot be a table property, which every user of the catalog can read and change. Set it in the session.".formatted(key));
+    }
+  }
+
+  /** The write options among an entry's properties. */
+  static Map<String, String> options(TableDefinition entry) {
+    Map<String, String> options = new HashMap<>(entry.properties());
+    options.keySet().removeIf(key -> !key.startsWith("hoodie.") || isForSession(key));
+    return options;
+  }
+
+  static Map<String, String> toShow(TableDefinition entry) {
+    Map<String, String> shown = new HashMap<>(entry.properties());
+    shown.keySet().removeIf(key -> MAINTAINED.matcher(key).matches());
+    shown.put(TableCatalog.PROP_PROVIDER, "tidemark");
+    shown.put(TableCatalog.PROP_LOCATION, entry.location());
+    shown.put(isManaged(entry) ? TableCatalog.PROP_IS_MANAGED_LOCATION : TableCatalog.PROP_EXTERNAL, "true");
+    return shown;
+  }
+
+  /** An entry that someone has pointed elsewhere does not own that place. */
+  static boolean isManaged(TableDefinition entry) {
+    String owned = entry.properties().get(OWNED_FOLDER);
+    return owned != null && Locations.same(owned, entry.location());
+  }
+
+  private static boolean isForSession(String key) {
+    return Options.isForStorage(key) || SyncOptions.isSyncKey(key) || Catalogs.isUri(key);
+  }
+}

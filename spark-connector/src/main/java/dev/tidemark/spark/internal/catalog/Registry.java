@@ -1,0 +1,115 @@
+package dev.tidemark.spark.internal.catalog;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.model.Progress;
+import dev.tidemark.spark.internal.job.Catalogs;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.job.Site;
+import dev.tidemark.spark.internal.read.Reading;
+import dev.tidemark.spark.internal.table.NamedTable;
+import dev.tidemark.sync.internal.connect.Providers;
+import dev.tidemark.sync.internal.entry.View;
+import dev.tidemark.sync.internal.job.JobOptions;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.Directory;
+import dev.tidemark.sync.internal.spi.StoredTable;
+import dev.tidemark.sync.model.EntryName;
+import dev.tidemark.sync.model.TableDefinition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+/** A Hive Metastore or Glue, as the SQL catalog uses it. */
+public final class Registry {
+  private static final int ATTEMPTS = 10;
+
+  private final String uri;
+  private final Map<String, String> options;
+  private final Optional<String> warehouse;
+  private final Catalog catalog;
+
+  /** Takes the catalog's options from Spark's configuration. It does not connect yet. */
+  public Registry(CaseInsensitiveStringMap given) {
+    options = given.asCaseSensitiveMap();
+    warehouse = Optional.ofNullable(given.get("warehouse"));
+    JobOptions job = Settings.ofSession().with(options).forSync();
+    uri = Optional.ofNullable(given.get("uri")).orElseGet(job::metastore);
+    catalog = Providers.open(uri, job.forSync(), Progress.NONE);
+  }
+
+  public Directory directory() {
+    return catalog.directory();
+  }
+
+  public Optional<StoredTable> find(EntryName name) {
+    return catalog.table(name);
+  }
+
+  /** {@code reading} has Hudi's read options. */
+  public NamedTable load(StoredTable entry, Map<String, String> reading) {
+    return new NamedTable(registration(entry, reading), /* isNew= */ false);
+  }
+
+  /** The folder that a new database gets, if the catalog's options name one. */
+  public Optional<String> folderOf(String database) {
+    return warehouse.map(root -> Settings.locate(root).resolve(database + ".db").uri());
+  }
+
+  /** Returns false if there is no such entry. Dropping a {@code _ro} or {@code _rt} entry leaves the others, and the data. */
+  public boolean drop(EntryName name) {
+    Optional<StoredTable> found = find(name).map(Registry::requireHudi);
+    found.ifPresent(entry -> {
+      Family family = Family.of(catalog, entry);
+      boolean whole = family.name().equals(name);
+      // The named entry goes last, so that a drop which fails halfway can be repeated.
+      family.members().stream().map(StoredTable::name).filter(member -> whole && !member.equals(name)).forEach(directory()::dropTable);
+      directory().dropTable(name);
+      Site site = new Site(Location.parse(entry.definition().location()), settings().forReading());
+      if (EntryProperties.isManaged(entry.definition()) && site.isTable()) {
+        site.storage().deleteTree(site.location());
+      }
+    });
+    return found.isPresent();
+  }
+
+  Settings settings() {
+    return Settings.ofSession().with(options).with(Catalogs.URI, uri);
+  }
+
+  NamedTable.Registration registration(StoredTable entry, Map<String, String> reading) {
+    TableDefinition definition = requireHudi(entry).definition();
+    Settings settings = settings().with(EntryProperties.options(definition)).with(reading);
+    return new NamedTable.Registration(
+        entry.name().toString(),
+        Location.parse(definition.location()),
+        Family.isReadOptimized(entry) ? settings.with(Reading.QUERY_TYPE, Reading.READ_OPTIMIZED) : settings,
+        EntryProperties.toShow(definition),
+        () -> Family.of(catalog, entry).syncOptions());
+  }
+
+  /** Changes the properties of all entries of a table, so that a write finds the same options by any name. */
+  void editProperties(StoredTable entry, BiConsumer<EntryName, Map<String, String>> edit) {
+    Family.of(catalog, entry).members().forEach(member -> editProperties(member.name(), edit));
+  }
+
+  private void editProperties(EntryName name, BiConsumer<EntryName, Map<String, String>> edit) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      StoredTable current = find(name).orElseThrow(() -> TidemarkException.failed(name + " has been dropped meanwhile."));
+      Map<String, String> properties = new HashMap<>(current.definition().properties());
+      edit.accept(name, properties);
+      if (properties.equals(current.definition().properties()) || catalog.replaceTable(current, current.definition().withProperties(properties))) {
+        return;
+      }
+    }
+    throw TidemarkException.failed("Others kept changing %s, so its properties were not set. Try again.".formatted(name));
+  }
+
+  private static StoredTable requireHudi(StoredTable entry) {
+    if (!View.isHudi(entry.definition())) {
+      throw TidemarkException.badInput("%s is not a Hudi table. Use it through Spark's own catalog, spark_catalog.".formatted(entry.name()));
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.tidemark.spark.internal.cluster;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Batches;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.TaskCompletionListener;
+/** Starts Spark jobs, and carries our values and failures across their edges. */
+public final class Jobs {
+  private Jobs() {}
+
+  public static JavaSparkContext context() {
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+  }
+
+  /** Runs an action. If a task has failed for a reason of ours, that is the message. */
+  public static <T> T run(Callable<T> action) {
+    try {
+      return action.call();
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof TidemarkException ours) {
+          throw new TidemarkException(ours.fault(), String.valueOf(ours.getMessage()), e);
+        }
+      }
+      throw TidemarkException.failed("A Spark job failed, and nothing was committed", e);
+    }
+  }
+
+  /** One partition for each list. They travel as bytes, since a job may use Kryo, which cannot make records. */
+  static JavaRDD<byte[]> spread(List<? extends List<? extends Serializable>> shares) {
+    return context().parallelize(shares.stream().map(Jobs::pack).toList(), shares.size());
+  }
+
+  static byte[] pack(List<? extends Serializable> values) {
+    return SerializationUtils.serialize(new ArrayList<>(values));
+  }
+
+  static <T extends Serializable> List<T> unpack(byte[] bytes) {
+    return SerializationUtils.deserialize(bytes);
+  }
+
+  /** For what the iterator that a task returns still needs. */
+  public static void closeWithTask(Runnable close) {
+    TaskCompletionListener listener = task -> close.run();
+    var unused = TaskContext.get().addTaskCompletionListener(listener);
+  }
+
+  public static Iterator<Batch> iterator(Batches batches) {
+    return Stream.iterate(Optional.ofNullable(batches.next()), Optional::isPresent, previous -> Optional.ofNullable(batches.next())).map(Optional::orElseThrow).iterator();
+  }
+}

@@ -1,0 +1,17 @@
+package dev.tidemark.spark.internal.cluster;
+
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.write.WritePlan;
+import java.util.Set;
+/** What a statement asks of a write beyond its operation. */
+public interface Terms {
+  Terms NONE = new Terms() {};
+
+  /** The partitions that the write concerns, given those that its rows name. */
+  default Set<String> partitions(Set<String> named) {
+    return named;
+  }
+
+  /** Refuses a plan, before its first file. */
+  default void check(TableState table, WritePlan plan) {}
+}

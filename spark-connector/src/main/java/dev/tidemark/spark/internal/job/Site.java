@@ -1,0 +1,50 @@
+package dev.tidemark.spark.internal.job;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.config.Contradictions;
+import dev.tidemark.engine.internal.config.NewTable;
+import dev.tidemark.engine.internal.config.Option;
+import dev.tidemark.engine.internal.config.Options;
+import dev.tidemark.engine.internal.config.PropertiesFile;
+import dev.tidemark.engine.internal.config.Resources;
+import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.engine.internal.table.TableHandle;
+import java.io.Serializable;
+import java.util.Optional;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+/** Where a table is and how to reach it, for the driver and for its tasks. */
+public record Site(Location location, Options options) implements Serializable {
+  /** Spark keeps three fifths of the heap, and a task's buffers come on top of its share. */
+  private static final int HEAP_SHARE = 6;
+
+  public Storage storage() {
+    return Storage.of(location, options.storageSettings());
+  }
+
+  public boolean isTable() {
+    return PropertiesFile.exists(storage(), location);
+  }
+
+  /** Refuses options that contradict the table. */
+  public TableHandle open() {
+    TableHandle handle = new TableHandle(storage(), location, options, Optional.empty());
+    Contradictions.refuse(location, handle.loadConfig(), options);
+    return handle;
+  }
+
+  /** The folder stays untouched until a write's input has been accepted. */
+  public TableHandle define(Schema schema) {
+    return TableHandle.ofNew(storage(), location, options, NewTable.define(location, schema, options));
+  }
+
+  /** The running task's share of its executor. */
+  public Resources taskResources() {
+    int threads = TaskContext.get().cpus();
+    int cores = SparkEnv.get().conf().getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    long share = Runtime.getRuntime().maxMemory() / HEAP_SHARE / Math.max(1, cores / threads);
+    return new Resources(new Workers(threads), options.number(Option.MEMORY).orElse(share), Resources.of(options).spillFolder());
+  }
+}

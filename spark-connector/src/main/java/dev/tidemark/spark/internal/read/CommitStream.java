@@ -1,0 +1,148 @@
+package dev.tidemark.spark.internal.read;
+
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.scan.ScanTask;
+import dev.tidemark.engine.internal.scan.TableView;
+import dev.tidemark.engine.internal.table.ChangeRange;
+import dev.tidemark.engine.internal.table.TableHandle;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.table.TimeTravel;
+import dev.tidemark.engine.internal.timeline.InstantTimes;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.job.Site;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Follows a table's commits. A batch has the rows that they inserted or updated, as they stood at its end. */
+final class CommitStream implements MicroBatchStream, SupportsTriggerAvailableNow {
+  private static final String START = "hoodie.datasource.streaming.startOffset";
+
+  private final TableHandle handle;
+  private final String start;
+  private final Path startFile;
+  private final Function<TableView, List<ScanTask>> planner;
+  private final PartitionReaderFactory readers;
+  private boolean endsWithWhatIsAvailable;
+  private @Nullable String fixedEnd;
+
+  CommitStream(Site site, Settings settings, String checkpointLocation, Function<TableView, List<ScanTask>> planner, PartitionReaderFactory readers) {
+    if (!Reading.of(settings).equals(Reading.LATEST)) {
+      throw TidemarkException.badInput("A stream follows the latest snapshot, so it takes no query type and no instant but %s.".formatted(START));
+    }
+    this.handle = site.open();
+    this.start = settings.map().text(START).orElse("earliest");
+    this.startFile = new Path(checkpointLocation, "start");
+    this.planner = planner;
+    this.readers = readers;
+  }
+
+  /** Spark asks again after a restart in the first batch, when "latest" would mean a later commit. */
+  @Override
+  public Offset initialOffset() {
+    if (start.equalsIgnoreCase("earliest")) {
+      return new Position(InstantTimes.BEGINNING);
+    }
+    TableState table = latest();
+    return start.equalsIgnoreCase("latest") ? remembered(new Position(ChangeRange.latestEnd(table, InstantTimes.BEGINNING))) : new Position(InstantTimes.parse(start, table.zone()));
+  }
+
+  @Override
+  public void prepareForTriggerAvailableNow() {
+    endsWithWhatIsAvailable = true;
+  }
+
+  @Override
+  public Offset latestOffset(Offset from, ReadLimit limit) {
+    String end = fixedEnd != null ? fixedEnd : ChangeRange.latestEnd(latest(), timeOf(from));
+    fixedEnd = endsWithWhatIsAvailable ? end : null;
+    return new Position(end);
+  }
+
+  @Override
+  public Offset latestOffset() {
+    throw new IllegalStateException("Spark passes a source with admission control its start");
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions(Offset from, Offset to) {
+    return from.equals(to) ? new InputPartition[0] : Split.of(planner.apply(Reading.changes(timeOf(from), Optional.of(timeOf(to))).view(handle.load())));
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return readers;
+  }
+
+  @Override
+  public Offset deserializeOffset(String json) {
+    Matcher parts = Position.JSON.matcher(json);
+    if (!parts.matches()) {
+      throw TidemarkException.badInput("The checkpoint is that of another source. Use a new checkpoint location, and %s to say where to go on.".formatted(START));
+    }
+    return new Position(parts.group(1));
+  }
+
+  @Override
+  public void commit(Offset end) {}
+
+  @Override
+  public void stop() {}
+
+  private TableState latest() {
+    return TimeTravel.latest(handle.load());
+  }
+
+  private String timeOf(Offset offset) {
+    return ((Position) deserializeOffset(offset.json())).instant;
+  }
+
+  private Offset remembered(Position now) {
+    try {
+      FileSystem files = startFile.getFileSystem(Settings.hadoop());
+      if (!files.exists(startFile)) {
+        Path draft = startFile.suffix(".draft");
+        try (OutputStream out = files.create(draft)) {
+          out.write(now.json().getBytes(UTF_8));
+        }
+        files.rename(draft, startFile);
+      }
+      try (InputStream in = files.open(startFile)) {
+        return deserializeOffset(new String(in.readAllBytes(), UTF_8));
+      }
+    } catch (IOException e) {
+      throw TidemarkException.failed("Cannot keep the stream's start in " + startFile, e);
+    }
+  }
+
+  /** Checkpoints store this form, so it must stay readable. */
+  private static final class Position extends Offset {
+    static final Pattern JSON = Pattern.compile("\\{\"instant\":\"(\\d+)\"}");
+
+    final String instant;
+
+    Position(String instant) {
+      this.instant = instant;
+    }
+
+    @Override
+    public String json() {
+      return "{\"instant\":\"" + instant + "\"}";
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tidemark.spark.internal.read;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.scan.TableView;
+import dev.tidemark.engine.internal.schema.MetaColumns;
+import dev.tidemark.spark.internal.data.Conditions;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.job.Site;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
+
+/** Takes the columns and filters that Spark pushes down. */
+public final class TableScanBuilder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns {
+  private final Site site;
+  private final Settings settings;
+  private final TableView view;
+  private final Schema available;
+  private Schema columns;
+  private List<Filter> pushed = List.of();
+
+  /** {@code columns} are those of {@code SELECT *}, and {@code available} has the hidden ones too. */
+  public TableScanBuilder(Site site, Settings settings, TableView view, Schema columns, Schema available) {
+    this.site = site;
+    this.settings = settings;
+    this.view = view;
+    this.columns = columns;
+    this.available = available;
+  }
+
+  /** Spark applies all of them again, which costs little on the rows that are left. */
+  @Override
+  public Filter[] pushFilters(Filter[] filters) {
+    Schema stored = MetaColumns.prependTo(view.table().schema());
+    pushed = Stream.of(filters).filter(filter -> Conditions.translate(filter, stored).isPresent()).toList();
+    return filters;
+  }
+
+  @Override
+  public Filter[] pushedFilters() {
+    return pushed.toArray(Filter[]::new);
+  }
+
+  /** A struct is read whole. */
+  @Override
+  public void pruneColumns(StructType required) {
+    columns = available.select(List.of(required.fieldNames()));
+  }
+
+  @Override
+  public Scan build() {
+    return new TableScan(site, settings, view, new Projection(columns), pushed);
+  }
+}

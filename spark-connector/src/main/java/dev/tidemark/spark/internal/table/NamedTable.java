@@ -1,0 +1,199 @@
+package dev.tidemark.spark.internal.table;
+
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.scan.TableView;
+import dev.tidemark.engine.internal.schema.MetaColumns;
+import dev.tidemark.engine.internal.stage.RowRules;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.spark.internal.data.SparkTypes;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.job.Site;
+import dev.tidemark.spark.internal.read.Projection;
+import dev.tidemark.spark.internal.read.Reading;
+import dev.tidemark.spark.internal.read.TableScanBuilder;
+import dev.tidemark.spark.internal.write.RowStatement;
+import dev.tidemark.spark.internal.write.TableWriteBuilder;
+import dev.tidemark.spark.internal.write.Target;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsPartitionManagement;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructType;
+
+/** A table of the catalog, as one statement sees it. Hudi's meta columns are there only when asked for by name. */
+public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns, SupportsRowLevelOperations, SupportsPartitionManagement {
+  /**
+   * What the catalog knows of the table.
+   *
+   * @param properties those to show
+   * @param syncOptions those that keep its entries in step; finding them takes calls to the catalog
+   */
+  public record Registration(String name, Location location, Settings settings, Map<String, String> properties, Supplier<Map<String, String>> syncOptions) {}
+
+  private final Registration entry;
+  private final Site site;
+  private final TableState latest;
+  private final TableView view;
+  private final boolean isNew;
+
+  /** {@code isNew} if the statement has just created it. */
+  public NamedTable(Registration entry, boolean isNew) {
+    this.entry = entry;
+    this.isNew = isNew;
+    site = new Site(entry.location(), entry.settings().forReading());
+    latest = site.open().load();
+    view = Reading.of(entry.settings()).view(latest);
+  }
+
+  @Override
+  public String name() {
+    return entry.name();
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 requires it.
+  public StructType schema() {
+    return SparkTypes.toSpark(view.table().schema());
+  }
+
+  @Override
+  public Transform[] partitioning() {
+    return latest.config().partitionFields().stream().map(name -> Expressions.identity("`" + name.replace(".", "`.`") + "`")).toArray(Transform[]::new);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    Map<String, String> properties = new TreeMap<>(entry.properties());
+    properties.putAll(ShortNames.describe(latest.config()));
+    return properties;
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return EnumSet.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ, TableCapability.BATCH_WRITE, TableCapability.V1_BATCH_WRITE,
+        TableCapability.STREAMING_WRITE, TableCapability.TRUNCATE, TableCapability.OVERWRITE_BY_FILTER, TableCapability.OVERWRITE_DYNAMIC);
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return hiddenColumns().stream().map(HiddenColumn::new).toArray(MetadataColumn[]::new);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    Settings settings = entry.settings().with(options.asCaseSensitiveMap());
+    Reading reading = Reading.of(settings);
+    return scan(settings, reading.equals(Reading.of(entry.settings())) ? view : reading.view(latest));
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new TableWriteBuilder(site.location(), writeSettings(info.options().asCaseSensitiveMap()), info, isNew);
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    if (!Reading.of(entry.settings()).equals(Reading.LATEST)) {
+      throw TidemarkException.badInput("Cannot run %s on %s, which does not show the latest rows. Use the table's snapshot view.".formatted(info.command(), name()));
+    }
+    RowStatement statement = new RowStatement(info.command(), view.table(), () -> scan(entry.settings(), view), this::writeSettings);
+    return () -> statement;
+  }
+
+  @Override
+  public StructType partitionSchema() {
+    return new PartitionNames(view).schema();
+  }
+
+  @Override
+  public InternalRow[] listPartitionIdentifiers(String[] names, InternalRow values) {
+    return new PartitionNames(view).matching(names, values).values().toArray(InternalRow[]::new);
+  }
+
+  @Override
+  public boolean dropPartition(InternalRow values) {
+    List<String> paths = List.copyOf(new PartitionNames(view).matching(partitionSchema().fieldNames(), values).keySet());
+    if (!paths.isEmpty()) {
+      target().dropPartitions(paths);
+    }
+    return !paths.isEmpty();
+  }
+
+  @Override
+  public void createPartition(InternalRow values, Map<String, String> properties) {
+    throw TidemarkException.badInput("A partition of %s comes with its first row, and cannot be added by itself.".formatted(name()));
+  }
+
+  @Override
+  public void replacePartitionMetadata(InternalRow values, Map<String, String> properties) {
+    throw TidemarkException.badInput("A partition of %s has no location or properties of its own.".formatted(name()));
+  }
+
+  @Override
+  public Map<String, String> loadPartitionMetadata(InternalRow values) {
+    return Map.of();
+  }
+
+  public Target target() {
+    return Target.open(site.location(), writeSettings(Map.of()));
+  }
+
+  private Settings writeSettings(Map<String, String> options) {
+    return entry.settings().with(options).with(entry.syncOptions().get());
+  }
+
+  private ScanBuilder scan(Settings settings, TableView rows) {
+    Schema own = view.table().schema();
+    return new TableScanBuilder(site, settings, rows, own, Schema.of(Stream.concat(own.fields().stream(), hiddenColumns().stream()).toList()));
+  }
+
+  private List<Field> hiddenColumns() {
+    TableState table = view.table();
+    if (!table.config().hasMetaColumns()) {
+      return List.of();
+    }
+    List<Field> hidden = new ArrayList<>(MetaColumns.prependTo(Schema.of()).fields());
+    hidden.add(Projection.rowId(RowRules.essentialSchemaOf(table)));
+    return hidden;
+  }
+
+  private record HiddenColumn(Field field) implements MetadataColumn {
+    @Override
+    public String name() {
+      return field.name();
+    }
+
+    @Override
+    public org.apache.spark.sql.types.DataType dataType() {
+      return SparkTypes.toSpark(field.type());
+    }
+
+    @Override
+    public boolean isNullable() {
+      return field.nullable();
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.tidemark.spark.internal.table;
+
+import dev.tidemark.engine.data.DataType.Primitive;
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.keys.PartitionPaths;
+import dev.tidemark.engine.internal.scan.TableView;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.spark.internal.data.SparkTypes;
+import dev.tidemark.sync.internal.entry.PartitionLayout;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.sql.types.StructType;
+
+/** A table's partitions under the values that its catalog entries give them, which are texts. */
+record PartitionNames(TableView view) {
+  StructType schema() {
+    return SparkTypes.toSpark(Schema.of(fields().stream().map(name -> Field.optional(name, Primitive.STRING)).toList()));
+  }
+
+  /** By path, the partitions that have the given values in the named columns. */
+  Map<String, InternalRow> matching(String[] names, InternalRow wanted) {
+    TableState table = view.table();
+    PartitionLayout layout = new PartitionLayout(table.config().toInfo(), table.schema(), fields(), /* decodes= */ false);
+    Map<String, InternalRow> found = new LinkedHashMap<>();
+    for (String path : view.partitions(Optional.empty())) {
+      List<String> values = layout.values(path);
+      if (IntStream.range(0, names.length).allMatch(i -> values.get(fields().indexOf(names[i])).equals(wanted.isNullAt(i) ? PartitionPaths.NULL_VALUE : wanted.getString(i)))) {
+        found.put(path, new GenericInternalRow(values.stream().map(UTF8String::fromString).toArray()));
+      }
+    }
+    return found;
+  }
+
+  private List<String> fields() {
+    return view.table().config().partitionFields();
+  }
+}

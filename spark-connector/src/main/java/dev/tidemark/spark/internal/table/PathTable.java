@@ -1,0 +1,81 @@
+package dev.tidemark.spark.internal.table;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.scan.TableView;
+import dev.tidemark.engine.internal.schema.MetaColumns;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.spark.internal.data.SparkTypes;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.job.Site;
+import dev.tidemark.spark.internal.read.Reading;
+import dev.tidemark.spark.internal.read.TableScanBuilder;
+import dev.tidemark.spark.internal.write.TableWriteBuilder;
+import java.util.EnumSet;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A table that a DataFrame or a stream names by its path. As in Hudi, it shows the meta columns. It takes no
+ * batch write, so that Spark passes those on with their save mode.
+ */
+public final class PathTable implements SupportsRead, SupportsWrite {
+  private final Site site;
+  private final Settings settings;
+  private final StructType input;
+  private @Nullable TableView view;
+
+  /** {@code input} has the columns of a write, and none for a read. */
+  public PathTable(Location location, Settings settings, StructType input) {
+    this.site = new Site(location, settings.forReading());
+    this.settings = settings;
+    this.input = input;
+  }
+
+  @Override
+  public String name() {
+    return site.location().toString();
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 requires it.
+  public StructType schema() {
+    return input.length() > 0 && !site.isTable() ? input : SparkTypes.toSpark(shown());
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return EnumSet.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ, TableCapability.STREAMING_WRITE, TableCapability.TRUNCATE, TableCapability.ACCEPT_ANY_SCHEMA);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new TableScanBuilder(site, settings, view(), shown(), shown());
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new TableWriteBuilder(site.location(), settings, info, /* fillsNewTable= */ false);
+  }
+
+  private Schema shown() {
+    TableState table = view().table();
+    return table.config().hasMetaColumns() ? MetaColumns.prependTo(table.schema()) : table.schema();
+  }
+
+  /** A DataFrame keeps the commit that it was loaded at. */
+  private synchronized TableView view() {
+    if (view == null) {
+      view = Reading.of(settings).view(site.open().load());
+    }
+    return view;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tidemark.spark.internal.write;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.model.Operation;
+import dev.tidemark.spark.internal.cluster.Terms;
+import dev.tidemark.spark.internal.data.RowShape;
+import dev.tidemark.spark.internal.data.SparkTypes;
+import dev.tidemark.spark.internal.job.Settings;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
+import org.apache.spark.sql.connector.write.SupportsOverwrite;
+import org.apache.spark.sql.connector.write.V1Write;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
+import org.apache.spark.sql.internal.connector.SupportsStreamingUpdateAsAppend;
+import org.apache.spark.sql.sources.AlwaysTrue;
+import org.apache.spark.sql.sources.InsertableRelation;
+import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.sources.Filter;
+
+/** The inserts and overwrites of SQL, and all streams. */
+public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynamicOverwrite, SupportsStreamingUpdateAsAppend {
+  private static final String SQL_OPERATION = "hoodie.spark.sql.insert.into.operation";
+
+  private final Location location;
+  private final Settings settings;
+  private final LogicalWriteInfo info;
+  private final boolean fillsNewTable;
+
+  /** Which rows an overwrite replaces: all, if the list is empty. */
+  private Optional<List<Filter>> overwritten = Optional.empty();
+
+  /** {@code fillsNewTable} marks the write of a CREATE TABLE AS SELECT. */
+  public TableWriteBuilder(Location location, Settings settings, LogicalWriteInfo info, boolean fillsNewTable) {
+    this.location = location;
+    this.settings = settings;
+    this.info = info;
+    this.fillsNewTable = fillsNewTable;
+  }
+
+  @Override
+  public WriteBuilder overwrite(Filter[] filters) {
+    overwritten = Optional.of(Stream.of(filters).filter(filter -> !(filter instanceof AlwaysTrue)).toList());
+    return this;
+  }
+
+  @Override
+  public WriteBuilder overwriteDynamicPartitions() {
+    return this;
+  }
+
+  @Override
+  public Write build() {
+    return new V1Write() {
+      /** With the DataFrame in hand, its rows go through Spark's shuffle and need no parking. */
+      @Override
+      public InsertableRelation toInsertableRelation() {
+        return (rows, ignored) -> insert(rows);
+      }
+
+      @Override
+      public BatchWrite toBatch() {
+        Target target = Target.open(location, settings);
+        return new DynamicOverwrite(target, shapeFor(target));
+      }
+
+      @Override
+      public StreamingWrite toStreaming() {
+        Target target = Target.openOrDefine(location, settings, () -> SparkTypes.ofInput(info.schema(), Schema.of()));
+        Operation operation = overwritten.isPresent() ? Operation.INSERT_OVERWRITE_TABLE : OperationOption.forRows(settings, OperationOption.KEY).orElse(Operation.UPSERT);
+        return new StreamSink(target, operation, shapeFor(target), info.queryId());
+      }
+    };
+  }
+
+  private void insert(Dataset<org.apache.spark.sql.Row> rows) {
+    Target target = Target.open(location, settings);
+    TableState table = target.handle().load();
+    if (fillsNewTable && !table.timeline().completedWrites().isEmpty()) {
+      throw TidemarkException.badInput("%s holds a table already. Register it with CREATE TABLE and no query, or choose another location.".formatted(location));
+    }
+    if (fillsNewTable) {
+      target.write(Operation.BULK_INSERT, rows, Terms.NONE);
+    } else if (overwritten.isEmpty()) {
+      target.write(insertOperation(table), rows, Terms.NONE);
+    } else if (overwritten.get().isEmpty()) {
+      target.write(Operation.INSERT_OVERWRITE_TABLE, rows, Terms.NONE);
+    } else {
+      target.write(Operation.INSERT_OVERWRITE, rows, new PartitionChoice(table, overwritten.get()));
+    }
+  }
+
+  /** A session's setting for DataFrames must not turn an INSERT into a delete, so that one counts only as the write's own option. */
+  private Operation insertOperation(TableState table) {
+    boolean asked = info.options().containsKey(OperationOption.KEY);
+    if (!asked) {
+      settings.map().choice(SQL_OPERATION, "upsert", "insert", "bulk_insert");
+    }
+    return OperationOption.forRows(settings, asked ? OperationOption.KEY : SQL_OPERATION)
+        .orElse(table.config().keyFields().isEmpty() ? Operation.INSERT : Operation.UPSERT);
+  }
+
+  private RowShape shapeFor(Target target) {
+    return RowShape.ofInput(info.schema(), target.handle().load().schema());
+  }
+}

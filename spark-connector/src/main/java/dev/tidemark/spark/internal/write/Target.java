@@ -1,0 +1,120 @@
+package dev.tidemark.spark.internal.write;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.config.Resources;
+import dev.tidemark.engine.internal.service.Operations;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.table.TableHandle;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.write.LocalInput;
+import dev.tidemark.engine.internal.write.TableWriter;
+import dev.tidemark.engine.model.CheckpointUpdate;
+import dev.tidemark.engine.model.Commit;
+import dev.tidemark.engine.model.Operation;
+import dev.tidemark.engine.model.Progress;
+import dev.tidemark.spark.internal.cluster.Jobs;
+import dev.tidemark.spark.internal.cluster.SparkInput;
+import dev.tidemark.spark.internal.cluster.SparkRunner;
+import dev.tidemark.spark.internal.cluster.Terms;
+import dev.tidemark.spark.internal.data.RowCollector;
+import dev.tidemark.spark.internal.data.RowShape;
+import dev.tidemark.spark.internal.job.Catalogs;
+import dev.tidemark.spark.internal.job.Settings;
+import dev.tidemark.spark.internal.job.Site;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.Row;
+
+/** A table to change: its tasks run on Spark, and its catalogs are synced after each commit. */
+public final class Target {
+  private final Site site;
+  private final Settings settings;
+  private final TableHandle handle;
+  private final Catalogs catalogs;
+
+  private Target(Location location, Settings settings, Function<Site, TableHandle> open) {
+    this.site = new Site(location, settings.forWriting());
+    this.settings = settings;
+    this.catalogs = Catalogs.of(settings);
+    this.handle = open.apply(site);
+  }
+
+  public static Target open(Location location, Settings settings) {
+    return new Target(location, settings, Site::open);
+  }
+
+  /** If there is no table, the first write creates one with these columns. */
+  public static Target openOrDefine(Location location, Settings settings, Supplier<Schema> columns) {
+    return new Target(location, settings, site -> site.isTable() ? site.open() : site.define(columns.get()));
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  public TableHandle handle() {
+    return handle;
+  }
+
+  public Commit write(Operation operation, Dataset<Row> rows, Terms terms) {
+    RowShape shape = RowShape.ofInput(rows.schema(), handle.load().schema());
+    return write(operation, batchesOf(rows, shape), shape.engine(), terms, Optional.empty());
+  }
+
+  Commit write(Operation operation, JavaRDD<Batch> rows, Schema columns, Terms terms, Optional<CheckpointUpdate> checkpoint) {
+    return operations().write(new TableWriter(handle, Optional.empty(), checkpoint), operation, new SparkInput(rows, columns, site, parallelism(operation), terms));
+  }
+
+  /** Commits new columns and no rows. */
+  public void evolve(Schema schema) {
+    operations().write(new TableWriter(handle, Optional.of(schema), Optional.empty()), Operation.INSERT, new LocalInput(List::of, Resources.of(site.options()), Progress.NONE));
+  }
+
+  public void dropPartitions(List<String> partitions) {
+    operations().dropPartitions(new TableWriter(handle, Optional.empty(), Optional.empty()), partitions);
+  }
+
+  public void sync() {
+    catalogs.sync(site.location());
+  }
+
+  Operations operations() {
+    return new Operations(handle, new SparkRunner(site), List.of(commit -> sync()));
+  }
+
+  static JavaRDD<Batch> batchesOf(Dataset<Row> rows, RowShape shape) {
+    return rows.queryExecution().toRdd().toJavaRDD().mapPartitions(new Collect(shape));
+  }
+
+  /** As in Hudi, 0 leaves the choice to us. */
+  private Optional<Integer> parallelism(Operation operation) {
+    String name = switch (operation) {
+      case UPSERT, SOFT_DELETE -> "upsert";
+      case BULK_INSERT -> "bulkinsert";
+      case DELETE -> "delete";
+      case INSERT, INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE -> "insert";
+    };
+    String key = "hoodie.%s.shuffle.parallelism".formatted(name);
+    return settings.map().text(key).equals(Optional.of("0")) ? Optional.empty() : settings.map().positive(key);
+  }
+
+  private record Collect(RowShape shape) implements FlatMapFunction<Iterator<InternalRow>, Batch> {
+    @Override
+    public Iterator<Batch> call(Iterator<InternalRow> rows) {
+      RowCollector collector = new RowCollector(shape);
+      return Jobs.iterator(() -> {
+        while (!collector.isFull() && rows.hasNext()) {
+          collector.add(rows.next());
+        }
+        return collector.isEmpty() ? null : collector.take();
+      });
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tidemark.engine.internal.spill;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.BytesVector;
+import dev.tidemark.engine.internal.vector.Picks;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+/**
+ * One block of a sorted run, on its way to another process. An {@link Inbox} puts the runs together again.
+ *
+ * @param run unique among those that reach one inbox
+ * @param position orders the blocks of a run
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
+public record Parcel(long run, int position, byte[] block) {
+  private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
+
+  private static Parcel of(long run, int position, Batch sortedRows) {
+    return new Parcel(run, position, sortedRows.serialize());
+  }
+
+  public static Parcel fromBytes(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    return new Parcel(in.getLong(), in.getInt(), Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length));
+  }
+
+  public int sender() {
+return (int) (run >>> Integer.SIZE);
+}
+
+public byte[] toBytes() {
+    return ByteBuffer.allocate(HEADER_BYTES + block.length).putLong(run).putInt(position).put(block).array();
+  }
+
+  /** Deals the rows into numbered shares by a hash of their keys. Shares without rows are left out. */
+  public Map<Integer, Parcel> split(Schema schema, int keyColumn, int shares) {
+    Batch rows = Batch.deserialize(schema, block);
+    BytesVector keys = (BytesVector) rows.column(keyColumn);
+    Map<Integer, IntStream.Builder> members = new HashMap<>();
+    CRC32C hash = new CRC32C();
+    for (int row = 0; row < rows.size(); row++) {
+      hash.reset();
+      hash.update(keys.data(), keys.start(row), keys.length(row));
+      members.computeIfAbsent((int) (hash.getValue() % shares), share -> IntStream.builder()).add(row);
+    }
+    Map<Integer, Parcel> parcels = new HashMap<>();
+    members.forEach((share, own) -> {
+      int[] picked = own.build().toArray();
+      parcels.put(share, of(run, position, Picks.select(rows, picked, picked.length)));
+    });
+    return parcels;
+  }
+}

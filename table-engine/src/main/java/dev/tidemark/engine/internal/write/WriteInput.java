@@ -1,0 +1,29 @@
+package dev.tidemark.engine.internal.write;
+
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.stage.InputExtent;
+import dev.tidemark.engine.internal.stage.RowRules;
+import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.timeline.WriteStat;
+import dev.tidemark.engine.model.Operation;
+import java.util.List;
+import java.util.Optional;
+/** The rows of one write, wherever they are: in this process, or spread over a cluster. */
+public interface WriteInput {
+  /** See {@link RowSource#schema}. */
+  Optional<Schema> schema();
+
+  /** Reads, checks and sorts all rows. The table stays as it is. */
+  Staged stage(RowRules rules, Operation operation);
+
+  /** Rows that are ready to be written, and are kept until this is closed. */
+  interface Staged extends AutoCloseable {
+    InputExtent extent();
+
+    /** Writes a plan's files. A write that loses a conflict calls this again with a new plan. */
+    List<WriteStat> write(TableState table, WritePlan plan, WriteContext context);
+
+    @Override
+    void close();
+  }
+}
