@@ -17,4 +17,3 @@ public final class GlueSyncTool extends HoodieSyncTool {
     HookRun.run(props, hadoopConf, options -> JobOptions.GLUE);
   }
 }
-

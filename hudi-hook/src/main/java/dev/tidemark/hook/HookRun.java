@@ -1,15 +1,9 @@
 package dev.tidemark.hook;
 
-import dev.tidemark.sync.internal.job.JobSync;
-import dev.tidemark.sync.internal.job.JobOptions;
-import static java.util.stream.Collectors.joining;
-
-import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.sync.CatalogSync;
-import dev.tidemark.sync.model.Change;
-import dev.tidemark.sync.model.SyncReport;
+import dev.tidemark.sync.internal.job.JobOptions;
+import dev.tidemark.sync.internal.job.JobSync;
 import java.io.IOException;
 import java.security.PrivilegedAction;
 import java.util.HashMap;
@@ -45,18 +39,18 @@ final class HookRun {
       String location = given.getFileSystem(hadoop).makeQualified(given).toString();
       UserGroupInformation user = UserGroupInformation.getCurrentUser();
       user.checkTGTAndReloginFromKeytab();
-      user.doAs((PrivilegedAction<Boolean>) () -> {
-JobSync.run(options, List.of(uri), location);
-return true;
-});
+      user.doAs(
+          (PrivilegedAction<Boolean>)
+              () -> {
+                JobSync.run(options, List.of(uri), location);
+                return true;
+              });
     } catch (IOException e) {
       throw afterCommit("Cannot reach the table as the job's user: " + e, e);
     } catch (TidemarkException e) {
       throw afterCommit(String.valueOf(e.getMessage()), e);
     }
   }
-
-  
 
   /** Like Hive's client, this finds a hive-site.xml that the job itself has not loaded. */
   private static Map<String, String> settings(Configuration hadoop) {
@@ -67,8 +61,6 @@ return true;
     return settings;
   }
 
-  
-
   private static TidemarkException afterCommit(String message, Exception cause) {
     return new TidemarkException(
         Fault.AFTER_COMMIT,
@@ -76,4 +68,3 @@ return true;
         cause);
   }
 }
-

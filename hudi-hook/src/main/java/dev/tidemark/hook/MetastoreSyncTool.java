@@ -17,4 +17,3 @@ public final class MetastoreSyncTool extends HoodieSyncTool {
     HookRun.run(props, hadoopConf, JobOptions::metastore);
   }
 }
-

@@ -3,4 +3,3 @@
 package dev.tidemark.hook;
 
 import org.jspecify.annotations.NullMarked;
-

@@ -1,7 +1,10 @@
 package dev.tidemark.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.spark.internal.catalog.Alteration;
+import dev.tidemark.spark.internal.catalog.Creation;
 import dev.tidemark.spark.internal.catalog.Registry;
 import dev.tidemark.spark.internal.job.Settings;
 import dev.tidemark.spark.internal.read.Reading;
@@ -18,20 +21,18 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.NamespaceChange;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
-import org.apache.spark.sql.connector.catalog.TableCatalog;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
 import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
-import dev.tidemark.spark.internal.catalog.Creation;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL catalog of the Hudi tables in a Hive Metastore or in AWS Glue. Only Spark calls it.
@@ -66,7 +67,10 @@ public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
   @Override
   public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
     locationOf(namespace);
-    return registry().directory().tables(database(namespace)).stream().sorted().map(table -> Identifier.of(namespace, table)).toArray(Identifier[]::new);
+    return registry().directory().tables(database(namespace)).stream()
+        .sorted()
+        .map(table -> Identifier.of(namespace, table))
+        .toArray(Identifier[]::new);
   }
 
   @Override
@@ -92,13 +96,23 @@ public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
 
   @Override
   @SuppressWarnings("deprecation") // Spark 3.5 requires it, and later releases end up here.
-  public Table createTable(Identifier table, StructType columns, Transform[] partitioning, Map<String, String> properties)
+  public Table createTable(
+      Identifier table,
+      StructType columns,
+      Transform[] partitioning,
+      Map<String, String> properties)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     String databaseLocation = locationOf(table.namespace());
     if (tableExists(table)) {
       throw new TableAlreadyExistsException(table);
     }
-    return new Creation(registry(), new EntryName(table.namespace()[0], table.name()), columns, List.of(partitioning), properties).run(databaseLocation);
+    return new Creation(
+            registry(),
+            new EntryName(table.namespace()[0], table.name()),
+            columns,
+            List.of(partitioning),
+            properties)
+        .run(databaseLocation);
   }
 
   @Override
@@ -119,12 +133,16 @@ public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
 
   @Override
   public void renameTable(Identifier from, Identifier to) {
-    throw TidemarkException.badInput("Cannot rename %s. Register its location under the new name instead.".formatted(from));
+    throw TidemarkException.badInput(
+        "Cannot rename %s. Register its location under the new name instead.".formatted(from));
   }
 
   @Override
   public String[][] listNamespaces() {
-    return registry().directory().databases().stream().sorted().map(database -> new String[] {database}).toArray(String[][]::new);
+    return registry().directory().databases().stream()
+        .sorted()
+        .map(database -> new String[] {database})
+        .toArray(String[][]::new);
   }
 
   @Override
@@ -137,21 +155,31 @@ public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
   }
 
   @Override
-  public Map<String, String> loadNamespaceMetadata(String[] namespace) throws NoSuchNamespaceException {
+  public Map<String, String> loadNamespaceMetadata(String[] namespace)
+      throws NoSuchNamespaceException {
     String location = locationOf(namespace);
     return location.isEmpty() ? Map.of() : Map.of(SupportsNamespaces.PROP_LOCATION, location);
   }
 
   @Override
-  public void createNamespace(String[] namespace, Map<String, String> properties) throws NamespaceAlreadyExistsException {
-    if (!isDatabase(namespace) || !Set.of(SupportsNamespaces.PROP_LOCATION, SupportsNamespaces.PROP_OWNER).containsAll(properties.keySet())) {
-      throw TidemarkException.badInput("A database takes one name of ASCII letters, digits and underscores, and a LOCATION, but no comment or properties.");
+  public void createNamespace(String[] namespace, Map<String, String> properties)
+      throws NamespaceAlreadyExistsException {
+    if (!isDatabase(namespace)
+        || !Set.of(SupportsNamespaces.PROP_LOCATION, SupportsNamespaces.PROP_OWNER)
+            .containsAll(properties.keySet())) {
+      throw TidemarkException.badInput(
+          "A database takes one name of ASCII letters, digits and underscores, and a LOCATION, but no comment or properties.");
     }
     if (namespaceExists(namespace)) {
       throw new NamespaceAlreadyExistsException(namespace);
     }
-    Optional<String> location = Optional.ofNullable(properties.get(SupportsNamespaces.PROP_LOCATION)).map(path -> Settings.locate(path).uri());
-    registry().directory().createDatabase(database(namespace), location.or(() -> registry().folderOf(database(namespace))));
+    Optional<String> location =
+        Optional.ofNullable(properties.get(SupportsNamespaces.PROP_LOCATION))
+            .map(path -> Settings.locate(path).uri());
+    registry()
+        .directory()
+        .createDatabase(
+            database(namespace), location.or(() -> registry().folderOf(database(namespace))));
   }
 
   @Override
@@ -161,7 +189,8 @@ public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
 
   /** CASCADE stops at an entry that is not a Hudi table. */
   @Override
-  public boolean dropNamespace(String[] namespace, boolean cascade) throws NoSuchNamespaceException, NonEmptyNamespaceException {
+  public boolean dropNamespace(String[] namespace, boolean cascade)
+      throws NoSuchNamespaceException, NonEmptyNamespaceException {
     for (Identifier table : listTables(namespace)) {
       if (!cascade) {
         throw new NonEmptyNamespaceException(namespace);
@@ -177,17 +206,23 @@ public final class TidemarkCatalog implements TableCatalog, SupportsNamespaces {
   }
 
   private StoredTable entry(Identifier table) throws NoSuchTableException {
-    return entryName(table).flatMap(registry()::find).orElseThrow(() -> new NoSuchTableException(table));
+    return entryName(table)
+        .flatMap(registry()::find)
+        .orElseThrow(() -> new NoSuchTableException(table));
   }
 
   private String locationOf(String[] namespace) throws NoSuchNamespaceException {
-    return Optional.of(namespace).filter(TidemarkCatalog::isDatabase).flatMap(valid -> registry().directory().databaseLocation(database(valid)))
+    return Optional.of(namespace)
+        .filter(TidemarkCatalog::isDatabase)
+        .flatMap(valid -> registry().directory().databaseLocation(database(valid)))
         .orElseThrow(() -> new NoSuchNamespaceException(namespace));
   }
 
   /** Empty for what no entry can be called, such as the path in {@code parquet.`/data`}. */
   private static Optional<EntryName> entryName(Identifier table) {
-    return isDatabase(table.namespace()) && table.name().matches("\\w{1,255}") ? Optional.of(new EntryName(table.namespace()[0], table.name())) : Optional.empty();
+    return isDatabase(table.namespace()) && table.name().matches("\\w{1,255}")
+        ? Optional.of(new EntryName(table.namespace()[0], table.name()))
+        : Optional.empty();
   }
 
   private static boolean isDatabase(String[] namespace) {

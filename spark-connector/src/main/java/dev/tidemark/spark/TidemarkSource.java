@@ -1,5 +1,6 @@
 package dev.tidemark.spark;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.config.Option;
 import dev.tidemark.engine.internal.storage.Location;
@@ -9,22 +10,22 @@ import dev.tidemark.spark.internal.write.PathSave;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
+import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
+import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
 import org.apache.spark.sql.sources.DataSourceRegister;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
-import org.apache.spark.sql.connector.catalog.Table;
-import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The data source {@code tidemark}, for DataFrames and streams by path. Only Spark calls it. */
-public final class TidemarkSource implements TableProvider, DataSourceRegister, CreatableRelationProvider {
+public final class TidemarkSource
+    implements TableProvider, DataSourceRegister, CreatableRelationProvider {
   /** Where Spark puts the columns of {@code partitionBy}, as JSON. */
   private static final String PARTITION_COLUMNS = "__partition_columns";
 
@@ -50,8 +51,14 @@ public final class TidemarkSource implements TableProvider, DataSourceRegister, 
   }
 
   @Override
-  public BaseRelation createRelation(SQLContext context, SaveMode mode, scala.collection.immutable.Map<String, String> given, Dataset<Row> rows) {
-    Map<String, String> options = Settings.mapOf(given instanceof CaseInsensitiveMap<String> folded ? folded.originalMap() : given);
+  public BaseRelation createRelation(
+      SQLContext context,
+      SaveMode mode,
+      scala.collection.immutable.Map<String, String> given,
+      Dataset<Row> rows) {
+    Map<String, String> options =
+        Settings.mapOf(
+            given instanceof CaseInsensitiveMap<String> folded ? folded.originalMap() : given);
     Settings settings = Settings.ofSession().with(partitionBy(options)).with(options);
     new PathSave(locate(options), settings, rows).run(mode);
     return new BaseRelation() {
@@ -71,15 +78,20 @@ public final class TidemarkSource implements TableProvider, DataSourceRegister, 
   private static Location locate(Map<String, String> options) {
     String path = new CaseInsensitiveStringMap(options).get("path");
     if (path == null) {
-      throw TidemarkException.badInput("Name one table's folder, as in load(PATH) or save(PATH). For table names, use dev.tidemark.spark.TidemarkCatalog.");
+      throw TidemarkException.badInput(
+          "Name one table's folder, as in load(PATH) or save(PATH). For table names, use dev.tidemark.spark.TidemarkCatalog.");
     }
     return Settings.locate(path.replaceFirst("(/\\*)+/?$", ""));
   }
 
   private static Map<String, String> partitionBy(Map<String, String> options) {
     try {
-      String[] columns = new ObjectMapper().readValue(options.getOrDefault(PARTITION_COLUMNS, "[]"), String[].class);
-      return columns.length == 0 ? Map.of() : Map.of(Option.PARTITION_BY.key(), String.join(",", columns));
+      String[] columns =
+          new ObjectMapper()
+              .readValue(options.getOrDefault(PARTITION_COLUMNS, "[]"), String[].class);
+      return columns.length == 0
+          ? Map.of()
+          : Map.of(Option.PARTITION_BY.key(), String.join(",", columns));
     } catch (IOException e) {
       throw TidemarkException.failed("Cannot read the columns of partitionBy", e);
     }

@@ -1,16 +1,16 @@
 package dev.tidemark.sync;
 
-import dev.tidemark.sync.internal.spi.Directory;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.model.Progress;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.CatalogProvider;
+import dev.tidemark.sync.internal.spi.Directory;
+import dev.tidemark.sync.internal.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import dev.tidemark.sync.model.Column;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.Catalog;
-import dev.tidemark.sync.internal.spi.CatalogProvider;
-import dev.tidemark.sync.internal.spi.StoredPartition;
-import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -135,11 +135,11 @@ public final class MemoryCatalog implements Catalog {
 
   @Override
   public Directory directory() {
-throw new AssertionError("A sync must not be able to drop anything");
-}
+    throw new AssertionError("A sync must not be able to drop anything");
+  }
 
-@Override
-public String diagnose() {
+  @Override
+  public String diagnose() {
     return call("diagnose", () -> "In memory");
   }
 

@@ -1,22 +1,16 @@
 package dev.tidemark.engine;
 
-import dev.tidemark.engine.internal.config.Resources;
-import dev.tidemark.engine.internal.service.Operations;
-import dev.tidemark.engine.internal.write.LocalInput;
-import dev.tidemark.engine.internal.write.LocalRunner;
-import dev.tidemark.engine.internal.write.WriteInput;
-import java.util.function.Consumer;
 import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.config.Contradictions;
 import dev.tidemark.engine.internal.config.NewTable;
 import dev.tidemark.engine.internal.config.PropertiesFile;
+import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.config.TableConfig;
 import dev.tidemark.engine.internal.scan.TableView;
-import dev.tidemark.engine.internal.service.Upkeep;
+import dev.tidemark.engine.internal.service.Operations;
 import dev.tidemark.engine.internal.service.Verifier;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.storage.Location;
@@ -28,7 +22,10 @@ import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.table.TimeTravel;
 import dev.tidemark.engine.internal.timeline.Actions;
 import dev.tidemark.engine.internal.timeline.InstantTimes;
+import dev.tidemark.engine.internal.write.LocalInput;
+import dev.tidemark.engine.internal.write.LocalRunner;
 import dev.tidemark.engine.internal.write.TableWriter;
+import dev.tidemark.engine.internal.write.WriteInput;
 import dev.tidemark.engine.model.CheckpointUpdate;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.DataFile;
@@ -42,6 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -267,19 +265,22 @@ public final class HudiTable {
 
   private TableWriter writer() {
     return new TableWriter(handle, declaredSchema, checkpointUpdate);
-}
+  }
 
-private WriteInput inputOf(RowSource rows) {
-return new LocalInput(rows, Resources.of(handle.options()), progress);
-}
+  private WriteInput inputOf(RowSource rows) {
+    return new LocalInput(rows, Resources.of(handle.options()), progress);
+  }
 
-private Operations operations() {
-return new Operations(handle, new LocalRunner(progress), listeners.stream().<Consumer<Commit>>map(listener -> commit -> listener.afterCommit(this, commit)).toList());
-}
+  private Operations operations() {
+    return new Operations(
+        handle,
+        new LocalRunner(progress),
+        listeners.stream()
+            .<Consumer<Commit>>map(listener -> commit -> listener.afterCommit(this, commit))
+            .toList());
+  }
 
   private static List<DataFile> filesOf(List<FileSlice> slices) {
     return slices.stream().flatMap(slice -> slice.files().stream()).toList();
   }
-
-  
 }

@@ -1,21 +1,17 @@
 package dev.tidemark.engine;
 
-import dev.tidemark.engine.internal.service.Operations;
 import dev.tidemark.engine.internal.service.Archiver;
 import dev.tidemark.engine.internal.service.Cleaner;
-import dev.tidemark.engine.internal.service.Clusterer;
 import dev.tidemark.engine.internal.service.Compactor;
+import dev.tidemark.engine.internal.service.Operations;
 import dev.tidemark.engine.internal.service.Savepoints;
 import dev.tidemark.engine.internal.service.Upkeep;
 import dev.tidemark.engine.internal.table.TableHandle;
 import dev.tidemark.engine.model.Cleanup;
 import dev.tidemark.engine.model.Commit;
-import dev.tidemark.engine.model.Progress;
 import dev.tidemark.engine.model.Restoration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /**
  * A table's upkeep, run on demand. The table's options say how; the same options make writes run
@@ -25,10 +21,10 @@ public final class TableServices {
   private final TableHandle handle;
   private final Operations operations;
 
-TableServices(Operations operations) {
-this.handle = operations.handle();
-this.operations = operations;
-}
+  TableServices(Operations operations) {
+    this.handle = operations.handle();
+    this.operations = operations;
+  }
 
   /**
    * Plans a compaction for any process to run, and returns its instant unless there is nothing to

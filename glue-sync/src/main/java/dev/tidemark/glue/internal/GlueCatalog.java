@@ -1,14 +1,14 @@
 package dev.tidemark.glue.internal;
 
-import dev.tidemark.sync.internal.spi.Directory;
 import dev.tidemark.engine.model.Progress;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.Directory;
+import dev.tidemark.sync.internal.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import dev.tidemark.sync.model.Column;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.Catalog;
-import dev.tidemark.sync.internal.spi.StoredPartition;
-import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,9 +18,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import software.amazon.awssdk.regions.PartitionMetadata;
 import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.services.glue.model.CreateDatabaseRequest;
 import software.amazon.awssdk.services.glue.model.CreateTableRequest;
-import software.amazon.awssdk.services.glue.model.GetDatabaseRequest;
 import software.amazon.awssdk.services.glue.model.GetTableRequest;
 import software.amazon.awssdk.services.glue.model.GetTableResponse;
 import software.amazon.awssdk.services.glue.model.Table;
@@ -114,13 +112,13 @@ final class GlueCatalog implements Catalog {
 
   @Override
   public void createDatabase(String database) {
-directory().createDatabase(database, Optional.empty());
-}
+    directory().createDatabase(database, Optional.empty());
+  }
 
-@Override
-public Directory directory() {
-return new GlueDirectory(session, settings);
-}
+  @Override
+  public Directory directory() {
+    return new GlueDirectory(session, settings);
+  }
 
   @Override
   public Optional<StoredTable> table(EntryName name) {

@@ -3,11 +3,11 @@ package dev.tidemark.glue.internal;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.tidemark.sync.internal.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import dev.tidemark.sync.model.Column;
 import dev.tidemark.sync.model.StorageFormat;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.StoredPartition;
-import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

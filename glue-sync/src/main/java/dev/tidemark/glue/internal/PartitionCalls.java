@@ -1,9 +1,9 @@
 package dev.tidemark.glue.internal;
 
 import dev.tidemark.engine.internal.parallel.Workers;
-import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.internal.spi.StoredPartition;
 import dev.tidemark.sync.internal.spi.StoredTable;
+import dev.tidemark.sync.model.Partition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.model.Progress;
+import dev.tidemark.sync.internal.spi.Catalog;
 import dev.tidemark.sync.model.StorageFormat;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.Catalog;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,6 @@
 package dev.tidemark.spark.internal.catalog;
 
+import dev.tidemark.engine.data.DataType.StructType;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
@@ -17,10 +18,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
-import dev.tidemark.engine.data.DataType.StructType;
-import org.apache.spark.sql.connector.catalog.TableChange;
 
 /** An ALTER TABLE: new columns, which take one commit, or properties. */
 public record Alteration(Registry registry, StoredTable entry, List<TableChange> changes) {
@@ -37,7 +37,9 @@ public record Alteration(Registry registry, StoredTable entry, List<TableChange>
       } else if (change instanceof TableChange.RemoveProperty property) {
         removed.add(property.property());
       } else {
-        throw TidemarkException.badInput("Cannot alter %s by %s. A table can gain columns and change its properties.".formatted(entry.name(), change.getClass().getSimpleName()));
+        throw TidemarkException.badInput(
+            "Cannot alter %s by %s. A table can gain columns and change its properties."
+                .formatted(entry.name(), change.getClass().getSimpleName()));
       }
     }
     if (!additions.isEmpty()) {
@@ -56,14 +58,21 @@ public record Alteration(Registry registry, StoredTable entry, List<TableChange>
   private void editProperties(Map<String, String> set, Set<String> removed) {
     Stream.concat(set.keySet().stream(), removed.stream()).forEach(EntryProperties::check);
     if (set.containsKey(TableCatalog.PROP_LOCATION)) {
-      throw TidemarkException.badInput("Cannot move %s. If its files have moved, run tidemark sync --relocate.".formatted(entry.name()));
+      throw TidemarkException.badInput(
+          "Cannot move %s. If its files have moved, run tidemark sync --relocate."
+              .formatted(entry.name()));
     }
     // An option that the table refuses would fail every later write.
-    new Site(Location.parse(entry.definition().location()), registry.settings().with(set).forWriting()).open();
-    registry.editProperties(entry, (member, properties) -> {
-      properties.keySet().removeAll(removed);
-      properties.putAll(set);
-    });
+    new Site(
+            Location.parse(entry.definition().location()),
+            registry.settings().with(set).forWriting())
+        .open();
+    registry.editProperties(
+        entry,
+        (member, properties) -> {
+          properties.keySet().removeAll(removed);
+          properties.putAll(set);
+        });
   }
 
   private static Schema add(Schema schema, List<String> path, TableChange.AddColumn addition) {
@@ -72,14 +81,32 @@ public record Alteration(Registry registry, StoredTable entry, List<TableChange>
     if (path.size() > 1) {
       int position = schema.indexOf(name);
       if (position < 0 || !(fields.get(position).type() instanceof StructType struct)) {
-        throw TidemarkException.badInput("Cannot add %s: only a struct that is in no list or map can gain a member.".formatted(String.join(".", addition.fieldNames())));
+        throw TidemarkException.badInput(
+            "Cannot add %s: only a struct that is in no list or map can gain a member."
+                .formatted(String.join(".", addition.fieldNames())));
       }
-      fields.set(position, fields.get(position).withType(new StructType(add(struct.schema(), path.subList(1, path.size()), addition))));
+      fields.set(
+          position,
+          fields
+              .get(position)
+              .withType(
+                  new StructType(add(struct.schema(), path.subList(1, path.size()), addition))));
       return Schema.of(fields);
     }
-    StructField column = DataTypes.createStructField(name, addition.dataType(), addition.isNullable());
-    Field field = SparkTypes.declared(DataTypes.createStructType(List.of(addition.comment() == null ? column : column.withComment(addition.comment())))).field(0);
-    int position = addition.position() instanceof TableChange.After after ? schema.indexOf(after.column()) + 1 : addition.position() instanceof TableChange.First ? 0 : fields.size();
+    StructField column =
+        DataTypes.createStructField(name, addition.dataType(), addition.isNullable());
+    Field field =
+        SparkTypes.declared(
+                DataTypes.createStructType(
+                    List.of(
+                        addition.comment() == null
+                            ? column
+                            : column.withComment(addition.comment()))))
+            .field(0);
+    int position =
+        addition.position() instanceof TableChange.After after
+            ? schema.indexOf(after.column()) + 1
+            : addition.position() instanceof TableChange.First ? 0 : fields.size();
     fields.add(position, field);
     return Schema.of(fields);
   }

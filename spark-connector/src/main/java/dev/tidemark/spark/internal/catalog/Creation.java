@@ -27,13 +27,21 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
 
-/** A CREATE TABLE, for a name that is free. It makes a table, or registers the one at its location. */
-public record Creation(Registry registry, EntryName name, StructType columns, List<Transform> partitioning, Map<String, String> properties) {
+/**
+ * A CREATE TABLE, for a name that is free. It makes a table, or registers the one at its location.
+ */
+public record Creation(
+    Registry registry,
+    EntryName name,
+    StructType columns,
+    List<Transform> partitioning,
+    Map<String, String> properties) {
   /** {@code databaseLocation} is empty if the database has none. */
   public NamedTable run(String databaseLocation) {
     String provider = properties.getOrDefault(TableCatalog.PROP_PROVIDER, "tidemark");
     if (!provider.matches("(?i)tidemark|hudi")) {
-      throw TidemarkException.badInput("This catalog holds Hudi tables, not %s. Write USING tidemark.".formatted(provider));
+      throw TidemarkException.badInput(
+          "This catalog holds Hudi tables, not %s. Write USING tidemark.".formatted(provider));
     }
     Map<String, String> stored = EntryProperties.toStore(properties);
     String given = properties.get(TableCatalog.PROP_LOCATION);
@@ -42,57 +50,99 @@ public record Creation(Registry registry, EntryName name, StructType columns, Li
     if (target.handle().exists()) {
       checkExisting(target.handle().load(), given == null);
     } else if (columns.length() == 0) {
-      throw TidemarkException.badInput("There is no table at %s to register. Declare columns to create one.".formatted(location));
+      throw TidemarkException.badInput(
+          "There is no table at %s to register. Declare columns to create one."
+              .formatted(location));
     }
     refuseTakenCompanions(target.handle().loadConfig());
     boolean created = target.handle().createIfNew();
     sync(target, created);
     StoredTable entry = registry.find(name).orElseThrow();
-    registry.editProperties(entry, (member, current) -> {
-      current.putAll(stored);
-      if (given == null && created && member.equals(name)) {
-        current.put(EntryProperties.OWNED_FOLDER, location.uri());
-      }
-    });
-    return new NamedTable(registry.registration(registry.find(name).orElseThrow(), Map.of()), /* isNew= */ true);
+    registry.editProperties(
+        entry,
+        (member, current) -> {
+          current.putAll(stored);
+          if (given == null && created && member.equals(name)) {
+            current.put(EntryProperties.OWNED_FOLDER, location.uri());
+          }
+        });
+    return new NamedTable(
+        registry.registration(registry.find(name).orElseThrow(), Map.of()), /* isNew= */ true);
   }
 
   private Location managedLocation(String databaseLocation) {
-    String parent = Optional.of(databaseLocation).filter(text -> !text.isEmpty()).or(() -> registry.folderOf(name.database()))
-        .orElseThrow(() -> TidemarkException.badInput("The database %s has no location. Give the table a LOCATION, or the catalog a warehouse.".formatted(name.database())));
+    String parent =
+        Optional.of(databaseLocation)
+            .filter(text -> !text.isEmpty())
+            .or(() -> registry.folderOf(name.database()))
+            .orElseThrow(
+                () ->
+                    TidemarkException.badInput(
+                        "The database %s has no location. Give the table a LOCATION, or the catalog a warehouse."
+                            .formatted(name.database())));
     return Settings.locate(parent).resolve(name.table());
   }
 
   private Settings settings() {
-    Settings settings = registry.settings().with(properties).with(ShortNames.expand(properties)).with(Family.naming(name))
-        .with(Keys.STRATEGY, "ALL").with(Keys.SKIP_RO_SUFFIX, "false").with(Keys.PLAIN_NAME, "true")
-        .with(Option.NAME.key(), name.table()).with(Option.DATABASE.key(), name.database());
-    return partitioning.isEmpty() ? settings : settings.with(Option.PARTITION_BY.key(), partitioning.stream().map(Creation::columnOf).collect(Collectors.joining(",")));
+    Settings settings =
+        registry
+            .settings()
+            .with(properties)
+            .with(ShortNames.expand(properties))
+            .with(Family.naming(name))
+            .with(Keys.STRATEGY, "ALL")
+            .with(Keys.SKIP_RO_SUFFIX, "false")
+            .with(Keys.PLAIN_NAME, "true")
+            .with(Option.NAME.key(), name.table())
+            .with(Option.DATABASE.key(), name.database());
+    return partitioning.isEmpty()
+        ? settings
+        : settings.with(
+            Option.PARTITION_BY.key(),
+            partitioning.stream().map(Creation::columnOf).collect(Collectors.joining(",")));
   }
 
   private static String columnOf(Transform transform) {
     if (!transform.name().equals("identity")) {
-      throw TidemarkException.badInput("Cannot partition by %s. Name plain columns; a time-based key generator or the bucket index can be set in the table's properties.".formatted(transform.describe()));
+      throw TidemarkException.badInput(
+          "Cannot partition by %s. Name plain columns; a time-based key generator or the bucket index can be set in the table's properties."
+              .formatted(transform.describe()));
     }
     return String.join(".", transform.references()[0].fieldNames());
   }
 
   private void checkExisting(TableState table, boolean managed) {
     if (managed) {
-      throw TidemarkException.badInput("%s holds a table already, which %s would delete when dropped. Register it with LOCATION, or choose another name.".formatted(table.location(), name));
+      throw TidemarkException.badInput(
+          "%s holds a table already, which %s would delete when dropped. Register it with LOCATION, or choose another name."
+              .formatted(table.location(), name));
     }
-    Function<StructType, Set<String>> described = all -> Stream.of(all.fields()).map(column -> column.name().toLowerCase(Locale.ROOT) + " " + column.dataType().catalogString()).collect(Collectors.toSet());
+    Function<StructType, Set<String>> described =
+        all ->
+            Stream.of(all.fields())
+                .map(
+                    column ->
+                        column.name().toLowerCase(Locale.ROOT)
+                            + " "
+                            + column.dataType().catalogString())
+                .collect(Collectors.toSet());
     StructType declared = SparkTypes.toSpark(MetaColumns.removeFrom(SparkTypes.declared(columns)));
-    if (columns.length() > 0 && !described.apply(declared).equals(described.apply(SparkTypes.toSpark(table.schema())))) {
-      throw TidemarkException.badInput("%s holds a table with other columns: %s. Leave the columns out to register it.".formatted(table.location(), table.schema()));
+    if (columns.length() > 0
+        && !described.apply(declared).equals(described.apply(SparkTypes.toSpark(table.schema())))) {
+      throw TidemarkException.badInput(
+          "%s holds a table with other columns: %s. Leave the columns out to register it."
+              .formatted(table.location(), table.schema()));
     }
   }
 
   private void refuseTakenCompanions(TableConfig config) {
-    for (String suffix : config.type() == TableType.MERGE_ON_READ ? Family.SUFFIXES : List.<String>of()) {
+    for (String suffix :
+        config.type() == TableType.MERGE_ON_READ ? Family.SUFFIXES : List.<String>of()) {
       EntryName companion = new EntryName(name.database(), name.table() + suffix);
       if (registry.find(companion).isPresent()) {
-        throw TidemarkException.badInput("A merge-on-read table %s also takes the name %s, which is in use. Choose another name.".formatted(name, companion));
+        throw TidemarkException.badInput(
+            "A merge-on-read table %s also takes the name %s, which is in use. Choose another name."
+                .formatted(name, companion));
       }
     }
   }

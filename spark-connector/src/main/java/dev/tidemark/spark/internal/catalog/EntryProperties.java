@@ -12,20 +12,35 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+
 /** What SQL stores among an entry's properties, beside those of the sync. */
 final class EntryProperties {
   /** The folder that the table's creation made, and that dropping it therefore deletes. */
   static final String OWNED_FOLDER = "tidemark.spark.managed.location";
 
-  private static final Set<String> SPARKS_OWN = Set.of(TableCatalog.PROP_LOCATION, TableCatalog.PROP_PROVIDER, TableCatalog.PROP_EXTERNAL, TableCatalog.PROP_OWNER, TableCatalog.PROP_IS_MANAGED_LOCATION);
-  private static final Pattern MAINTAINED = Pattern.compile("EXTERNAL|transient_lastDdlTime|last_commit_.*|spark\\.sql\\..*|tidemark\\.(sync|spark)\\..*");
+  private static final Set<String> SPARKS_OWN =
+      Set.of(
+          TableCatalog.PROP_LOCATION,
+          TableCatalog.PROP_PROVIDER,
+          TableCatalog.PROP_EXTERNAL,
+          TableCatalog.PROP_OWNER,
+          TableCatalog.PROP_IS_MANAGED_LOCATION);
+  private static final Pattern MAINTAINED =
+      Pattern.compile(
+          "EXTERNAL|transient_lastDdlTime|last_commit_.*|spark\\.sql\\..*|tidemark\\.(sync|spark)\\..*");
 
   private EntryProperties() {}
 
   /** Those of a CREATE TABLE that go into the entry. The table itself keeps the short names. */
   static Map<String, String> toStore(Map<String, String> declared) {
     Map<String, String> stored = new HashMap<>(declared);
-    stored.keySet().removeIf(key -> SPARKS_OWN.contains(key) || ShortNames.includes(key) || key.startsWith(TableCatalog.OPTION_PREFIX));
+    stored
+        .keySet()
+        .removeIf(
+            key ->
+                SPARKS_OWN.contains(key)
+                    || ShortNames.includes(key)
+                    || key.startsWith(TableCatalog.OPTION_PREFIX));
     stored.keySet().forEach(EntryProperties::check);
     return stored;
   }
@@ -35,7 +50,9 @@ final class EntryProperties {
       throw TidemarkException.badInput("The table property %s cannot be changed.".formatted(key));
     }
     if (isForSession(key)) {
-      throw TidemarkException.badInput("%s cannot be a table property, which every user of the catalog can read and change. Set it in the session.".formatted(key));
+      throw TidemarkException.badInput(
+          "%s cannot be a table property, which every user of the catalog can read and change. Set it in the session."
+              .formatted(key));
     }
   }
 
@@ -51,7 +68,9 @@ final class EntryProperties {
     shown.keySet().removeIf(key -> MAINTAINED.matcher(key).matches());
     shown.put(TableCatalog.PROP_PROVIDER, "tidemark");
     shown.put(TableCatalog.PROP_LOCATION, entry.location());
-    shown.put(isManaged(entry) ? TableCatalog.PROP_IS_MANAGED_LOCATION : TableCatalog.PROP_EXTERNAL, "true");
+    shown.put(
+        isManaged(entry) ? TableCatalog.PROP_IS_MANAGED_LOCATION : TableCatalog.PROP_EXTERNAL,
+        "true");
     return shown;
   }
 

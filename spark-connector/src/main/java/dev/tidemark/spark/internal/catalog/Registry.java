@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
 /** A Hive Metastore or Glue, as the SQL catalog uses it. */
 public final class Registry {
   private static final int ATTEMPTS = 10;
@@ -57,20 +58,28 @@ public final class Registry {
     return warehouse.map(root -> Settings.locate(root).resolve(database + ".db").uri());
   }
 
-  /** Returns false if there is no such entry. Dropping a {@code _ro} or {@code _rt} entry leaves the others, and the data. */
+  /**
+   * Returns false if there is no such entry. Dropping a {@code _ro} or {@code _rt} entry leaves the
+   * others, and the data.
+   */
   public boolean drop(EntryName name) {
     Optional<StoredTable> found = find(name).map(Registry::requireHudi);
-    found.ifPresent(entry -> {
-      Family family = Family.of(catalog, entry);
-      boolean whole = family.name().equals(name);
-      // The named entry goes last, so that a drop which fails halfway can be repeated.
-      family.members().stream().map(StoredTable::name).filter(member -> whole && !member.equals(name)).forEach(directory()::dropTable);
-      directory().dropTable(name);
-      Site site = new Site(Location.parse(entry.definition().location()), settings().forReading());
-      if (EntryProperties.isManaged(entry.definition()) && site.isTable()) {
-        site.storage().deleteTree(site.location());
-      }
-    });
+    found.ifPresent(
+        entry -> {
+          Family family = Family.of(catalog, entry);
+          boolean whole = family.name().equals(name);
+          // The named entry goes last, so that a drop which fails halfway can be repeated.
+          family.members().stream()
+              .map(StoredTable::name)
+              .filter(member -> whole && !member.equals(name))
+              .forEach(directory()::dropTable);
+          directory().dropTable(name);
+          Site site =
+              new Site(Location.parse(entry.definition().location()), settings().forReading());
+          if (EntryProperties.isManaged(entry.definition()) && site.isTable()) {
+            site.storage().deleteTree(site.location());
+          }
+        });
     return found.isPresent();
   }
 
@@ -84,31 +93,42 @@ public final class Registry {
     return new NamedTable.Registration(
         entry.name().toString(),
         Location.parse(definition.location()),
-        Family.isReadOptimized(entry) ? settings.with(Reading.QUERY_TYPE, Reading.READ_OPTIMIZED) : settings,
+        Family.isReadOptimized(entry)
+            ? settings.with(Reading.QUERY_TYPE, Reading.READ_OPTIMIZED)
+            : settings,
         EntryProperties.toShow(definition),
         () -> Family.of(catalog, entry).syncOptions());
   }
 
-  /** Changes the properties of all entries of a table, so that a write finds the same options by any name. */
+  /**
+   * Changes the properties of all entries of a table, so that a write finds the same options by any
+   * name.
+   */
   void editProperties(StoredTable entry, BiConsumer<EntryName, Map<String, String>> edit) {
     Family.of(catalog, entry).members().forEach(member -> editProperties(member.name(), edit));
   }
 
   private void editProperties(EntryName name, BiConsumer<EntryName, Map<String, String>> edit) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      StoredTable current = find(name).orElseThrow(() -> TidemarkException.failed(name + " has been dropped meanwhile."));
+      StoredTable current =
+          find(name)
+              .orElseThrow(() -> TidemarkException.failed(name + " has been dropped meanwhile."));
       Map<String, String> properties = new HashMap<>(current.definition().properties());
       edit.accept(name, properties);
-      if (properties.equals(current.definition().properties()) || catalog.replaceTable(current, current.definition().withProperties(properties))) {
+      if (properties.equals(current.definition().properties())
+          || catalog.replaceTable(current, current.definition().withProperties(properties))) {
         return;
       }
     }
-    throw TidemarkException.failed("Others kept changing %s, so its properties were not set. Try again.".formatted(name));
+    throw TidemarkException.failed(
+        "Others kept changing %s, so its properties were not set. Try again.".formatted(name));
   }
 
   private static StoredTable requireHudi(StoredTable entry) {
     if (!View.isHudi(entry.definition())) {
-      throw TidemarkException.badInput("%s is not a Hudi table. Use it through Spark's own catalog, spark_catalog.".formatted(entry.name()));
+      throw TidemarkException.badInput(
+          "%s is not a Hudi table. Use it through Spark's own catalog, spark_catalog."
+              .formatted(entry.name()));
     }
     return entry;
   }

@@ -2,6 +2,7 @@ package dev.tidemark.spark.internal.cluster;
 
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.stage.Destination;
+
 /**
  * What some parcels hold. The driver knows the addresses and their sizes, and never the rows.
  *

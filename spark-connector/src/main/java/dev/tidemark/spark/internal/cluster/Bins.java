@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.ToLongFunction;
+
 /** Shares work out evenly. */
 public final class Bins {
   private record Bin<T>(List<T> items, long weight) {}
@@ -16,7 +17,8 @@ public final class Bins {
     PriorityQueue<Bin<T>> bins = new PriorityQueue<>(Comparator.comparingLong(Bin::weight));
     List<List<T>> filled = new ArrayList<>();
     for (T item : items.stream().sorted(Comparator.comparingLong(weight).reversed()).toList()) {
-      Bin<T> lightest = filled.size() < Math.max(1, count) ? new Bin<>(new ArrayList<>(), 0) : bins.remove();
+      Bin<T> lightest =
+          filled.size() < Math.max(1, count) ? new Bin<>(new ArrayList<>(), 0) : bins.remove();
       if (lightest.items().isEmpty()) {
         filled.add(lightest.items());
       }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import scala.Tuple2;
+
 /** The lanes of one Spark task, with all parcels that the shuffle has brought them. */
 final class Delivery {
   private final List<Lane> lanes;
@@ -20,7 +21,11 @@ final class Delivery {
   Delivery(byte[] packedLanes, Iterator<Tuple2<Long, byte[]>> parcels, Spill spill) {
     this.lanes = Jobs.unpack(packedLanes);
     this.spill = spill;
-    parcels.forEachRemaining(parcel -> inboxes.computeIfAbsent(parcel._1(), key -> new Inbox(spill)).add(Parcel.fromBytes(parcel._2())));
+    parcels.forEachRemaining(
+        parcel ->
+            inboxes
+                .computeIfAbsent(parcel._1(), key -> new Inbox(spill))
+                .add(Parcel.fromBytes(parcel._2())));
   }
 
   /** The key of the shuffle. */
@@ -38,7 +43,8 @@ final class Delivery {
 
   /** Each inbox can be taken once, which frees its memory afterwards. */
   Inbox take(Lane lane, int inbox) {
-    return Objects.requireNonNullElseGet(inboxes.remove(keyOf(lane.number(), inbox)), () -> new Inbox(spill));
+    return Objects.requireNonNullElseGet(
+        inboxes.remove(keyOf(lane.number(), inbox)), () -> new Inbox(spill));
   }
 
   Batches sortedRows(Lane lane, RowLayout layout) {

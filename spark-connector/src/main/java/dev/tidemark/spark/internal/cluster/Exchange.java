@@ -17,14 +17,15 @@ import java.util.stream.Collectors;
 import org.apache.spark.Partitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import scala.Tuple2;
 import org.apache.spark.api.java.function.FlatMapFunction2;
 import org.apache.spark.api.java.function.PairFlatMapFunction;
+import scala.Tuple2;
 
 /** One shuffle: the lanes at its far end, and which parcels go to each. */
 final class Exchange {
   /** What a Spark task does with its packed lanes and their parcels. */
-  interface Receiver<R> extends FlatMapFunction2<Iterator<byte[]>, Iterator<Tuple2<Long, byte[]>>, R> {}
+  interface Receiver<R>
+      extends FlatMapFunction2<Iterator<byte[]>, Iterator<Tuple2<Long, byte[]>>, R> {}
 
   private record Route(int firstLane, int lanes, int inbox) implements Serializable {}
 
@@ -45,8 +46,15 @@ final class Exchange {
     return lanes.isEmpty();
   }
 
-  void addLane(Lane.Kind kind, Destination destination, List<FileSlice> slices, Set<String> needBaseFile, long bytes) {
-    lanes.add(new Lane(nextNumber(), kind, destination, List.copyOf(slices), Set.copyOf(needBaseFile), bytes));
+  void addLane(
+      Lane.Kind kind,
+      Destination destination,
+      List<FileSlice> slices,
+      Set<String> needBaseFile,
+      long bytes) {
+    lanes.add(
+        new Lane(
+            nextNumber(), kind, destination, List.copyOf(slices), Set.copyOf(needBaseFile), bytes));
   }
 
   /** Deals an address's rows among some lanes in a row. All rows of a key go to the same. */
@@ -56,14 +64,23 @@ final class Exchange {
 
   /** Parcels at addresses without a route are left out. */
   <R> JavaRDD<R> deliver(List<Depot> depots, int maxTasks, Receiver<R> receiver) {
-    JavaPairRDD<String, byte[]> parcels = depots.stream().map(Depot::parcels).reduce(JavaPairRDD::union).orElseThrow();
-    Set<String> known = depots.stream().flatMap(depot -> depot.sizes().keySet().stream()).map(Address::key).collect(Collectors.toSet());
-    Router router = new Router(routes, known, context.layout(), context.rules().keys().areGenerated());
+    JavaPairRDD<String, byte[]> parcels =
+        depots.stream().map(Depot::parcels).reduce(JavaPairRDD::union).orElseThrow();
+    Set<String> known =
+        depots.stream()
+            .flatMap(depot -> depot.sizes().keySet().stream())
+            .map(Address::key)
+            .collect(Collectors.toSet());
+    Router router =
+        new Router(routes, known, context.layout(), context.rules().keys().areGenerated());
     List<List<Lane>> tasks = Bins.fill(lanes, Lane::bytes, maxTasks);
-    return Jobs.spread(tasks).zipPartitions(parcels.flatMapToPair(router).partitionBy(new ByLane(tasks, lanes.size())), receiver);
+    return Jobs.spread(tasks)
+        .zipPartitions(
+            parcels.flatMapToPair(router).partitionBy(new ByLane(tasks, lanes.size())), receiver);
   }
 
-  private record Router(Map<String, Route> routes, Set<String> known, RowLayout layout, boolean keysAreRowNumbers)
+  private record Router(
+      Map<String, Route> routes, Set<String> known, RowLayout layout, boolean keysAreRowNumbers)
       implements PairFlatMapFunction<Tuple2<String, byte[]>, Long, byte[]> {
     @Override
     public Iterator<Tuple2<Long, byte[]>> call(Tuple2<String, byte[]> addressed) {
@@ -74,7 +91,12 @@ final class Exchange {
       Route route = routes.get(addressed._1());
       List<Tuple2<Long, byte[]>> routed = new ArrayList<>();
       if (route != null) {
-        deal(addressed._2(), route.lanes()).forEach((share, bytes) -> routed.add(new Tuple2<>(Delivery.keyOf(route.firstLane() + share, route.inbox()), bytes)));
+        deal(addressed._2(), route.lanes())
+            .forEach(
+                (share, bytes) ->
+                    routed.add(
+                        new Tuple2<>(
+                            Delivery.keyOf(route.firstLane() + share, route.inbox()), bytes)));
       }
       return routed.iterator();
     }
@@ -89,7 +111,9 @@ final class Exchange {
         return Map.of(parcel.sender() % shares, bytes);
       }
       Map<Integer, byte[]> dealt = new HashMap<>();
-      parcel.split(layout.schema(), layout.keyColumn(), shares).forEach((share, part) -> dealt.put(share, part.toBytes()));
+      parcel
+          .split(layout.schema(), layout.keyColumn(), shares)
+          .forEach((share, part) -> dealt.put(share, part.toBytes()));
       return dealt;
     }
   }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+
 /** The two ends of a job whose tasks write data files, and may be retried or run twice at once. */
 record FileJob(Site site, FileContext files) implements Serializable {
   /** What one run of a task writes. */
@@ -20,7 +21,10 @@ record FileJob(Site site, FileContext files) implements Serializable {
     List<WriteStat> run(FileContext ownFiles, Storage storage, Resources resources);
   }
 
-  /** On the driver: runs tasks that call {@link #runTask}, and leaves only the files that it returns. */
+  /**
+   * On the driver: runs tasks that call {@link #runTask}, and leaves only the files that it
+   * returns.
+   */
   List<WriteStat> run(JavaRDD<byte[]> tasks) {
     TaskCopies copies = new TaskCopies(site.storage(), files);
     copies.permit();
@@ -45,9 +49,12 @@ record FileJob(Site site, FileContext files) implements Serializable {
   /** On an executor. */
   byte[] runTask(Work work) {
     Resources resources = site.taskResources();
-    FileContext own = files.forCopy(TaskContext.get().taskAttemptId(), FileSizing.of(site.options(), resources).parquet());
+    FileContext own =
+        files.forCopy(
+            TaskContext.get().taskAttemptId(), FileSizing.of(site.options(), resources).parquet());
     Storage storage = site.storage();
-    List<WriteStat> stats = storage.flushingTogether(flushing -> work.run(own, flushing, resources));
+    List<WriteStat> stats =
+        storage.flushingTogether(flushing -> work.run(own, flushing, resources));
     return Jobs.pack(new TaskCopies(storage, own).handIn(stats));
   }
 }

@@ -16,6 +16,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.TaskCompletionListener;
+
 /** Starts Spark jobs, and carries our values and failures across their edges. */
 public final class Jobs {
   private Jobs() {}
@@ -41,7 +42,10 @@ public final class Jobs {
     }
   }
 
-  /** One partition for each list. They travel as bytes, since a job may use Kryo, which cannot make records. */
+  /**
+   * One partition for each list. They travel as bytes, since a job may use Kryo, which cannot make
+   * records.
+   */
   static JavaRDD<byte[]> spread(List<? extends List<? extends Serializable>> shares) {
     return context().parallelize(shares.stream().map(Jobs::pack).toList(), shares.size());
   }
@@ -61,6 +65,11 @@ public final class Jobs {
   }
 
   public static Iterator<Batch> iterator(Batches batches) {
-    return Stream.iterate(Optional.ofNullable(batches.next()), Optional::isPresent, previous -> Optional.ofNullable(batches.next())).map(Optional::orElseThrow).iterator();
+    return Stream.iterate(
+            Optional.ofNullable(batches.next()),
+            Optional::isPresent,
+            previous -> Optional.ofNullable(batches.next()))
+        .map(Optional::orElseThrow)
+        .iterator();
   }
 }

@@ -1,9 +1,12 @@
 package dev.tidemark.spark.internal.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.stage.Destination;
 import dev.tidemark.engine.internal.write.WriteContext;
 import dev.tidemark.engine.internal.write.WritePlan;
+import dev.tidemark.spark.internal.cluster.Address.Cargo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,8 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
-import dev.tidemark.spark.internal.cluster.Address.Cargo;
 
 /**
  * Cuts a write into lanes. A partition of ordinary size gets one, which does all that a local write
@@ -38,19 +39,29 @@ final class LanePlan {
   private final int maxTasks;
 
   /** {@code parallelism} is the user's limit on the tasks of a stage. */
-  LanePlan(WritePlan plan, WriteContext context, Depot input, int cores, Optional<Integer> parallelism) {
+  LanePlan(
+      WritePlan plan, WriteContext context, Depot input, int cores, Optional<Integer> parallelism) {
     this.context = context;
     lookups = new Exchange(context);
     writes = new Exchange(context);
     List<WritePlan.Step> steps = plan.global().map(List::of).orElse(plan.steps());
-    long total = input.sizes().values().stream().mapToLong(Long::longValue).sum() + steps.stream().mapToLong(step -> bytesToSearch(step.slices())).sum();
-    long fileBytes = Math.min(context.files().sizing().targetBytes(), Long.MAX_VALUE / LOOKUP_SHARE);
+    long total =
+        input.sizes().values().stream().mapToLong(Long::longValue).sum()
+            + steps.stream().mapToLong(step -> bytesToSearch(step.slices())).sum();
+    long fileBytes =
+        Math.min(context.files().sizing().targetBytes(), Long.MAX_VALUE / LOOKUP_SHARE);
     int tasks = parallelism.orElse(TASKS_PER_CORE * cores);
-    laneBytes = Math.max(MIN_FILES_PER_LANE * fileBytes, Math.min(MAX_FILES_PER_LANE * fileBytes, total / tasks));
+    laneBytes =
+        Math.max(
+            MIN_FILES_PER_LANE * fileBytes,
+            Math.min(MAX_FILES_PER_LANE * fileBytes, total / tasks));
     maxTasks = parallelism.orElse(Math.max(tasks, Bins.needed(total, laneBytes)));
     if (input.sizes().containsKey(Address.ANYWHERE)) {
       List<FileSlice> all = steps.stream().flatMap(step -> step.slices().stream()).toList();
-      lookUpApart(Address.ANYWHERE, input.bytesAt(Address.ANYWHERE), new WritePlan.Step(new Destination("", Destination.NO_BUCKET), all));
+      lookUpApart(
+          Address.ANYWHERE,
+          input.bytesAt(Address.ANYWHERE),
+          new WritePlan.Step(new Destination("", Destination.NO_BUCKET), all));
     } else {
       steps.forEach(step -> add(step, input.bytesAt(Address.of(step.destination()))));
     }
@@ -72,7 +83,10 @@ final class LanePlan {
   /** Adds the lanes that write what the lookups have found. */
   void apply(Depot found) {
     Map<String, List<FileSlice>> slices = WritePlan.byPartition(searched);
-    found.sizes().keySet().stream().map(Address::partition).distinct().sorted()
+    found.sizes().keySet().stream()
+        .map(Address::partition)
+        .distinct()
+        .sorted()
         .forEach(partition -> apply(found, partition, slices.getOrDefault(partition, List.of())));
   }
 
@@ -80,7 +94,10 @@ final class LanePlan {
     Address address = Address.of(step.destination());
     long stored = bytesToSearch(step.slices());
     boolean isOneFile = step.destination().bucket() != Destination.NO_BUCKET;
-    if (!isOneFile && context.looksUpKeys() && !step.slices().isEmpty() && incoming + stored > laneBytes) {
+    if (!isOneFile
+        && context.looksUpKeys()
+        && !step.slices().isEmpty()
+        && incoming + stored > laneBytes) {
       lookUpApart(address, incoming, step);
       return;
     }
@@ -88,36 +105,56 @@ final class LanePlan {
     writes.route(address, writes.nextNumber(), count, Lane.ROWS);
     for (int i = 0; i < count; i++) {
       // Only one lane may fill the small files.
-      writes.addLane(Lane.Kind.LOOK_UP_AND_WRITE, step.destination(), i == 0 ? step.slices() : List.of(), Set.of(), incoming / count + stored);
+      writes.addLane(
+          Lane.Kind.LOOK_UP_AND_WRITE,
+          step.destination(),
+          i == 0 ? step.slices() : List.of(),
+          Set.of(),
+          incoming / count + stored);
     }
   }
 
   private void lookUpApart(Address address, long incoming, WritePlan.Step step) {
     long bytes = incoming + bytesToSearch(step.slices());
-    int count = Math.min(Bins.needed(bytes, laneBytes), Bins.needed(incoming, Math.max(1, laneBytes / LOOKUP_SHARE)));
+    int count =
+        Math.min(
+            Bins.needed(bytes, laneBytes),
+            Bins.needed(incoming, Math.max(1, laneBytes / LOOKUP_SHARE)));
     lookups.route(address, lookups.nextNumber(), count, Lane.ROWS);
     for (int i = 0; i < count; i++) {
-      lookups.addLane(Lane.Kind.LOOK_UP, step.destination(), step.slices(), Set.of(), bytes / count);
+      lookups.addLane(
+          Lane.Kind.LOOK_UP, step.destination(), step.slices(), Set.of(), bytes / count);
     }
     searched.addAll(step.slices());
   }
 
   private void apply(Depot found, String partition, List<FileSlice> slices) {
-    ToLongFunction<FileSlice> changes = slice -> found.bytesAt(Address.of(Cargo.EDITS, slice)) + found.bytesAt(Address.of(Cargo.ADDITIONS, slice));
+    ToLongFunction<FileSlice> changes =
+        slice ->
+            found.bytesAt(Address.of(Cargo.EDITS, slice))
+                + found.bytesAt(Address.of(Cargo.ADDITIONS, slice));
     ToLongFunction<FileSlice> weight = slice -> slice.bytes() + changes.applyAsLong(slice);
-    Map<Boolean, List<FileSlice>> byChange = slices.stream().collect(Collectors.partitioningBy(slice -> changes.applyAsLong(slice) > 0));
+    Map<Boolean, List<FileSlice>> byChange =
+        slices.stream().collect(Collectors.partitioningBy(slice -> changes.applyAsLong(slice) > 0));
     List<FileSlice> changed = requireNonNull(byChange.get(true));
-    List<List<FileSlice>> groups = Bins.fill(changed, weight, Bins.needed(changed.stream().mapToLong(weight).sum(), laneBytes));
+    List<List<FileSlice>> groups =
+        Bins.fill(
+            changed, weight, Bins.needed(changed.stream().mapToLong(weight).sum(), laneBytes));
     Address inserts = Address.of(Cargo.INSERTS, partition);
-    int insertLanes = found.bytesAt(inserts) == 0 ? 0 : Bins.needed(found.bytesAt(inserts), laneBytes);
+    int insertLanes =
+        found.bytesAt(inserts) == 0 ? 0 : Bins.needed(found.bytesAt(inserts), laneBytes);
     if (insertLanes > 0) {
       writes.route(inserts, writes.nextNumber(), insertLanes, Lane.ROWS);
     }
     for (int i = 0; i < Math.max(groups.size(), insertLanes); i++) {
       List<FileSlice> own = new ArrayList<>(i < groups.size() ? groups.get(i) : List.of());
-      long bytes = own.stream().mapToLong(weight).sum() + (i < insertLanes ? found.bytesAt(inserts) / insertLanes : 0);
+      long bytes =
+          own.stream().mapToLong(weight).sum()
+              + (i < insertLanes ? found.bytesAt(inserts) / insertLanes : 0);
       if (i == 0 && insertLanes > 0) {
-        requireNonNull(byChange.get(false)).stream().filter(slice -> slice.bytes() < context.files().sizing().smallBytes()).forEach(own::add);
+        requireNonNull(byChange.get(false)).stream()
+            .filter(slice -> slice.bytes() < context.files().sizing().smallBytes())
+            .forEach(own::add);
       }
       addApplying(found, partition, own, bytes);
     }
@@ -133,7 +170,12 @@ final class LanePlan {
         needBaseFile.add(slice.fileId());
       }
     }
-    writes.addLane(Lane.Kind.APPLY, new Destination(partition, Destination.NO_BUCKET), slices, needBaseFile, bytes);
+    writes.addLane(
+        Lane.Kind.APPLY,
+        new Destination(partition, Destination.NO_BUCKET),
+        slices,
+        needBaseFile,
+        bytes);
   }
 
   private long bytesToSearch(List<FileSlice> slices) {

@@ -6,13 +6,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import scala.Tuple2;
+
 /** What a task hands on. Parcels stay in its spill until Spark asks for them. */
 final class Outbox {
   private final List<Supplier<Tuple2<String, byte[]>>> parcels = new ArrayList<>();
 
   void add(Address address, SortedRuns rows, int sender) {
     String key = address.key();
-    rows.parcels(sender).forEach(parcel -> parcels.add(() -> new Tuple2<>(key, parcel.get().toBytes())));
+    rows.parcels(sender)
+        .forEach(parcel -> parcels.add(() -> new Tuple2<>(key, parcel.get().toBytes())));
   }
 
   /** For an address that is a message by itself. */

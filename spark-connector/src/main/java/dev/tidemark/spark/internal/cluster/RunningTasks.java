@@ -15,7 +15,11 @@ import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.jspecify.annotations.Nullable;
-/** Follows the next job of this thread. Spark returns from a job while the copies of its tasks that lost still run. */
+
+/**
+ * Follows the next job of this thread. Spark returns from a job while the copies of its tasks that
+ * lost still run.
+ */
 final class RunningTasks extends SparkListener implements AutoCloseable {
   private static final String PROPERTY = "tidemark.job";
   private static final Duration PATIENCE = Duration.ofMinutes(5);
@@ -78,7 +82,8 @@ final class RunningTasks extends SparkListener implements AutoCloseable {
       while (!jobEnded || !running.isEmpty()) {
         if (System.nanoTime() - deadline >= 0) {
           throw TidemarkException.failed(
-              "Spark has not ended the spare tasks %s in %d minutes, and they may still write files. Nothing was committed; try again.".formatted(running, PATIENCE.toMinutes()));
+              "Spark has not ended the spare tasks %s in %d minutes, and they may still write files. Nothing was committed; try again."
+                  .formatted(running, PATIENCE.toMinutes()));
         }
         TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
       }

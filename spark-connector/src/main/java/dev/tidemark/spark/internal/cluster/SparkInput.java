@@ -17,12 +17,15 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+
 /**
  * A write's rows on the executors, where they are staged, looked up and written.
  *
  * @param parallelism the user's limit on the tasks of a stage
  */
-public record SparkInput(JavaRDD<Batch> rows, Schema columns, Site site, Optional<Integer> parallelism, Terms terms) implements WriteInput {
+public record SparkInput(
+    JavaRDD<Batch> rows, Schema columns, Site site, Optional<Integer> parallelism, Terms terms)
+    implements WriteInput {
   @Override
   public Optional<Schema> schema() {
     return Optional.of(columns);
@@ -39,13 +42,20 @@ public record SparkInput(JavaRDD<Batch> rows, Schema columns, Site site, Optiona
             layout,
             staged.addresses(Address.Cargo.ROWS).map(Address::destination).toList(),
             staged.sizes().containsKey(Address.ANYWHERE),
-            terms.partitions(staged.addresses(Address.Cargo.NAMED).map(Address::partition).collect(Collectors.toSet())));
+            terms.partitions(
+                staged
+                    .addresses(Address.Cargo.NAMED)
+                    .map(Address::partition)
+                    .collect(Collectors.toSet())));
       }
 
       @Override
       public List<WriteStat> write(TableState table, WritePlan plan, WriteContext context) {
         terms.check(table, plan);
-        return run(new LanePlan(plan, context, staged, rows.context().defaultParallelism(), parallelism), context, staged);
+        return run(
+            new LanePlan(plan, context, staged, rows.context().defaultParallelism(), parallelism),
+            context,
+            staged);
       }
 
       @Override
@@ -59,7 +69,12 @@ public record SparkInput(JavaRDD<Batch> rows, Schema columns, Site site, Optiona
     if (lanes.lookups().isEmpty()) {
       return writeFiles(lanes, context, List.of(staged));
     }
-    try (Depot found = Depot.fill(JavaPairRDD.fromJavaRDD(lanes.lookups().deliver(List.of(staged), lanes.maxTasks(), new LookUpKeys(site, context))))) {
+    try (Depot found =
+        Depot.fill(
+            JavaPairRDD.fromJavaRDD(
+                lanes
+                    .lookups()
+                    .deliver(List.of(staged), lanes.maxTasks(), new LookUpKeys(site, context))))) {
       List<Depot> depots = lanes.writes().isEmpty() ? List.of(found) : List.of(staged, found);
       lanes.apply(found);
       return writeFiles(lanes, context, depots);
@@ -68,6 +83,8 @@ public record SparkInput(JavaRDD<Batch> rows, Schema columns, Site site, Optiona
 
   private List<WriteStat> writeFiles(LanePlan lanes, WriteContext context, List<Depot> depots) {
     FileJob job = new FileJob(site, context.files());
-    return lanes.writes().isEmpty() ? List.of() : job.run(lanes.writes().deliver(depots, lanes.maxTasks(), new WriteFiles(job, context)));
+    return lanes.writes().isEmpty()
+        ? List.of()
+        : job.run(lanes.writes().deliver(depots, lanes.maxTasks(), new WriteFiles(job, context)));
   }
 }

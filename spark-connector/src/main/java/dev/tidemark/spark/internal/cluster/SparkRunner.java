@@ -12,12 +12,20 @@ import org.apache.spark.api.java.function.Function;
 /** Runs a compaction or a clustering as one Spark job. */
 public record SparkRunner(Site site) implements TaskRunner {
   @Override
-  public List<WriteStat> run(String stage, TableState table, FileContext context, List<FileTask> tasks, Runnable checkAlive) {
+  public List<WriteStat> run(
+      String stage,
+      TableState table,
+      FileContext context,
+      List<FileTask> tasks,
+      Runnable checkAlive) {
     if (tasks.isEmpty()) {
       return List.of();
     }
     FileJob job = new FileJob(site, context);
-    return job.run(Jobs.spread(tasks.stream().map(List::of).toList()).map(new RunTask(job)).setName(stage + " " + table.location()));
+    return job.run(
+        Jobs.spread(tasks.stream().map(List::of).toList())
+            .map(new RunTask(job))
+            .setName(stage + " " + table.location()));
   }
 
   private record RunTask(FileJob job) implements Function<byte[], byte[]> {

@@ -11,22 +11,29 @@ import dev.tidemark.engine.model.Operation;
 import dev.tidemark.spark.internal.job.Site;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
-import scala.Tuple2;
 import org.apache.spark.api.java.function.PairFlatMapFunction;
+import scala.Tuple2;
 
 /** The first task of a write: checks, keys and sorts one partition of the input. */
-record StageRows(Site site, RowRules rules, Operation operation) implements PairFlatMapFunction<Iterator<Batch>, String, byte[]> {
+record StageRows(Site site, RowRules rules, Operation operation)
+    implements PairFlatMapFunction<Iterator<Batch>, String, byte[]> {
   @Override
   public Iterator<Tuple2<String, byte[]>> call(Iterator<Batch> batches) {
     int number = TaskContext.getPartitionId();
     Spill spill = new Spill(site.taskResources());
     Jobs.closeWithTask(spill::close);
     Batches rows = () -> batches.hasNext() ? batches.next() : null;
-    StagedRows staged = new Stager(rules, operation, spill).stage(new CountedPart("Part " + number + " of the input", 1, () -> rows), number);
+    StagedRows staged =
+        new Stager(rules, operation, spill)
+            .stage(new CountedPart("Part " + number + " of the input", 1, () -> rows), number);
     Outbox outbox = new Outbox();
-    staged.destinations().forEach((destination, runs) -> outbox.add(Address.of(destination), runs, number));
+    staged
+        .destinations()
+        .forEach((destination, runs) -> outbox.add(Address.of(destination), runs, number));
     staged.inAnyPartition().ifPresent(runs -> outbox.add(Address.ANYWHERE, runs, number));
-    staged.partitions().forEach(partition -> outbox.add(Address.of(Address.Cargo.NAMED, partition)));
+    staged
+        .partitions()
+        .forEach(partition -> outbox.add(Address.of(Address.Cargo.NAMED, partition)));
     return outbox.iterator();
   }
 }

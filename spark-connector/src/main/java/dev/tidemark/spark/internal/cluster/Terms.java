@@ -3,6 +3,7 @@ package dev.tidemark.spark.internal.cluster;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.write.WritePlan;
 import java.util.Set;
+
 /** What a statement asks of a write beyond its operation. */
 public interface Terms {
   Terms NONE = new Terms() {};

@@ -13,21 +13,28 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import scala.Tuple2;
+
 /** The last task of a write. */
 record WriteFiles(FileJob job, WriteContext context) implements Exchange.Receiver<byte[]> {
   @Override
   public Iterator<byte[]> call(Iterator<byte[]> lanes, Iterator<Tuple2<Long, byte[]>> parcels) {
-    byte[] stats = job.runTask((files, storage, resources) -> {
-      try (Spill spill = new Spill(resources)) {
-        Delivery delivery = new Delivery(lanes.next(), parcels, spill);
-        return delivery.lanes().stream().flatMap(lane -> write(lane, delivery, files, storage, spill).stream()).toList();
-      }
-    });
+    byte[] stats =
+        job.runTask(
+            (files, storage, resources) -> {
+              try (Spill spill = new Spill(resources)) {
+                Delivery delivery = new Delivery(lanes.next(), parcels, spill);
+                return delivery.lanes().stream()
+                    .flatMap(lane -> write(lane, delivery, files, storage, spill).stream())
+                    .toList();
+              }
+            });
     return List.of(stats).iterator();
   }
 
-  private List<WriteStat> write(Lane lane, Delivery delivery, FileContext files, Storage storage, Spill spill) {
-    WriteTask task = new WriteTask(context.with(files), lane.number(), lane.destination(), lane.slices());
+  private List<WriteStat> write(
+      Lane lane, Delivery delivery, FileContext files, Storage storage, Spill spill) {
+    WriteTask task =
+        new WriteTask(context.with(files), lane.number(), lane.destination(), lane.slices());
     Batches rows = delivery.sortedRows(lane, context.layout());
     if (lane.kind() == Lane.Kind.LOOK_UP_AND_WRITE) {
       return task.run(rows, storage, spill);
@@ -35,7 +42,9 @@ record WriteFiles(FileJob job, WriteContext context) implements Exchange.Receive
     List<SliceChanges> all = new ArrayList<>();
     for (FileSlice slice : lane.slices()) {
       SliceChanges changes = new SliceChanges(slice, context.layout(), spill);
-      changes.receive(delivery.take(lane, Lane.editsOf(all.size())), delivery.take(lane, Lane.additionsOf(all.size())));
+      changes.receive(
+          delivery.take(lane, Lane.editsOf(all.size())),
+          delivery.take(lane, Lane.additionsOf(all.size())));
       if (lane.needBaseFile().contains(slice.fileId())) {
         changes.requireBaseFile();
       }

@@ -13,12 +13,12 @@ import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Copies values of one of Spark's types to the end of a vector. */
 @FunctionalInterface
@@ -73,7 +73,8 @@ interface Appender {
     }
     if (micros % 1000 != 0) {
       throw TidemarkException.badInput(
-          "Column '%s' holds milliseconds in the table, and the input has finer times. Cut them with date_trunc('MILLISECOND', ...).".formatted(column));
+          "Column '%s' holds milliseconds in the table, and the input has finer times. Cut them with date_trunc('MILLISECOND', ...)."
+              .formatted(column));
     }
     return fixed(micros / 1000, to);
   }
@@ -85,7 +86,9 @@ interface Appender {
 
   private static int text(UTF8String value, Vector to) {
     if (value.getBaseObject() instanceof byte[] array) {
-      ((BytesVector) to).appendBytes(array, (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), value.numBytes());
+      ((BytesVector) to)
+          .appendBytes(
+              array, (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), value.numBytes());
       return Long.BYTES + value.numBytes();
     }
     return bytes(value.getBytes(), to);
@@ -99,7 +102,10 @@ interface Appender {
   }
 
   private static Appender ofStructs(StructType type, String column) {
-    List<Appender> members = Stream.of(type.fields()).map(member -> of(member.dataType(), column + "." + member.name())).toList();
+    List<Appender> members =
+        Stream.of(type.fields())
+            .map(member -> of(member.dataType(), column + "." + member.name()))
+            .toList();
     return (from, position, to) -> {
       InternalRow row = from.getStruct(position, members.size());
       StructVector struct = (StructVector) to;
@@ -134,7 +140,9 @@ interface Appender {
       StructVector entries = (StructVector) list.elements();
       int bytes = Integer.BYTES;
       for (int i = 0; i < map.numElements(); i++) {
-        bytes += text(keys.getUTF8String(i), entries.child(0)) + value.append(values, i, entries.child(1));
+        bytes +=
+            text(keys.getUTF8String(i), entries.child(0))
+                + value.append(values, i, entries.child(1));
         entries.endRow();
       }
       list.endRow();

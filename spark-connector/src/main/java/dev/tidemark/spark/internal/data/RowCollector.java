@@ -7,6 +7,7 @@ import dev.tidemark.engine.internal.vector.Vector;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
+
 /** Gathers Spark's rows, which it reuses, into the engine's batches. */
 public final class RowCollector {
   private final Schema schema;
@@ -17,7 +18,10 @@ public final class RowCollector {
 
   public RowCollector(RowShape shape) {
     schema = shape.engine();
-    appenders = Stream.of(shape.spark().fields()).map(column -> Appender.of(column.dataType(), column.name())).toArray(Appender[]::new);
+    appenders =
+        Stream.of(shape.spark().fields())
+            .map(column -> Appender.of(column.dataType(), column.name()))
+            .toArray(Appender[]::new);
     columns = Batch.newVectors(schema, 0).toArray(Vector[]::new);
   }
 
@@ -44,7 +48,9 @@ public final class RowCollector {
     columns = Batch.newVectors(schema, rows).toArray(Vector[]::new);
     for (int i = 0; i < columns.length; i++) {
       if (batch.column(i) instanceof BytesVector last) {
-        ((BytesVector) columns[i]).reserveData((int) Math.min(Batch.TARGET_BYTES, last.valueBytes() + last.valueBytes() / 16));
+        ((BytesVector) columns[i])
+            .reserveData(
+                (int) Math.min(Batch.TARGET_BYTES, last.valueBytes() + last.valueBytes() / 16));
       }
     }
     rows = 0;

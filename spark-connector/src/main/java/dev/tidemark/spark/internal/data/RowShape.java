@@ -11,7 +11,7 @@ public record RowShape(StructType spark, Schema engine) implements Serializable 
     return new RowShape(columns, SparkTypes.ofInput(columns, stored));
   }
 
-public static RowShape of(Schema columns) {
-return new RowShape(SparkTypes.toSpark(columns), columns);
-}
+  public static RowShape of(Schema columns) {
+    return new RowShape(SparkTypes.toSpark(columns), columns);
+  }
 }

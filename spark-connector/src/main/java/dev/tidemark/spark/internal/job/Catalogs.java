@@ -9,6 +9,7 @@ import dev.tidemark.sync.internal.job.JobOptions;
 import dev.tidemark.sync.internal.job.JobSync;
 import java.net.URI;
 import java.util.List;
+
 /** The catalogs that a job's settings ask to keep in step with a table. */
 public record Catalogs(List<String> uris, JobOptions options) {
   /** As in the command line's configuration, this key and those below it each name a catalog. */
@@ -18,10 +19,18 @@ public record Catalogs(List<String> uris, JobOptions options) {
   public static Catalogs of(Settings settings) {
     JobOptions options = settings.forSync();
     OptionMap given = settings.map();
-    List<String> uris = settings.keys().stream().filter(Catalogs::isUri).flatMap(key -> given.text(key).stream()).toList();
-if (uris.isEmpty() && (given.flag(Keys.ENABLE).orElse(false) || given.flag(Keys.META_ENABLE).orElse(false))) {
+    List<String> uris =
+        settings.keys().stream()
+            .filter(Catalogs::isUri)
+            .flatMap(key -> given.text(key).stream())
+            .toList();
+    if (uris.isEmpty()
+        && (given.flag(Keys.ENABLE).orElse(false) || given.flag(Keys.META_ENABLE).orElse(false))) {
       List<String> named = SyncOptions.of(options.forSync()).catalogs();
-      uris = named.stream().anyMatch(uri -> uri.startsWith(JobOptions.GLUE)) ? named : List.of(options.metastore());
+      uris =
+          named.stream().anyMatch(uri -> uri.startsWith(JobOptions.GLUE))
+              ? named
+              : List.of(options.metastore());
     }
     if (!uris.isEmpty()) {
       CatalogSync.to(uris, options.forSync()).close();
@@ -31,10 +40,10 @@ if (uris.isEmpty() && (given.flag(Keys.ENABLE).orElse(false) || given.flag(Keys.
   }
 
   public static boolean isUri(String key) {
-return key.equals(URI) || key.startsWith(URI + ".");
-}
+    return key.equals(URI) || key.startsWith(URI + ".");
+  }
 
-/** Throws if any entry fails. */
+  /** Throws if any entry fails. */
   public void sync(Location table) {
     if (!uris.isEmpty()) {
       JobSync.run(options, uris, table.uri());

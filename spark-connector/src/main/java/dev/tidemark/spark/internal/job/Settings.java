@@ -17,26 +17,31 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
-import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import scala.Tuple2;
 
-/** The options of one statement, under Hudi's names: the session's, and over them the table's and the caller's. */
+/**
+ * The options of one statement, under Hudi's names: the session's, and over them the table's and
+ * the caller's.
+ */
 public final class Settings {
-  
 
   private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
-  private static final Pattern OURS = Pattern.compile("(hoodie|tidemark|fs|dfs|hadoop|ipc|metastore|hive\\.metastore)\\..+|as\\.of\\.instant");
+  private static final Pattern OURS =
+      Pattern.compile(
+          "(hoodie|tidemark|fs|dfs|hadoop|ipc|metastore|hive\\.metastore)\\..+|as\\.of\\.instant");
 
   /** Those that the connector reads itself, or that Spark's scheduling makes needless. */
-  private static final Pattern NOT_FOR_THE_ENGINE = Pattern.compile(
-      "hoodie\\.(datasource\\.(query|read|streaming)\\..+|datasource\\.write\\.(operation|partitions\\.to\\.delete|row\\.writer\\.enable)"
-          + "|spark\\.sql\\..+|.+\\.parallelism)|tidemark\\.catalog.*|as\\.of\\.instant");
+  private static final Pattern NOT_FOR_THE_ENGINE =
+      Pattern.compile(
+          "hoodie\\.(datasource\\.(query|read|streaming)\\..+|datasource\\.write\\.(operation|partitions\\.to\\.delete|row\\.writer\\.enable)"
+              + "|spark\\.sql\\..+|.+\\.parallelism)|tidemark\\.catalog.*|as\\.of\\.instant");
 
   /** A streaming job would otherwise repeat them for each batch. */
   private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
@@ -51,7 +56,10 @@ public final class Settings {
     Configuration hadoop = hadoop();
     Map<String, String> found = new HashMap<>(hadoop.getValByRegex(JobOptions.HADOOP_KEYS));
     found.keySet().removeIf(key -> isDefault(hadoop.getPropertySources(key)));
-    mapOf(SparkSession.active().conf().getAll()).forEach((key, value) -> found.put(key.replaceFirst("^spark\\.(?=hoodie\\.|tidemark\\.)", ""), value));
+    mapOf(SparkSession.active().conf().getAll())
+        .forEach(
+            (key, value) ->
+                found.put(key.replaceFirst("^spark\\.(?=hoodie\\.|tidemark\\.)", ""), value));
     return new Settings(Map.of()).with(found);
   }
 
@@ -91,12 +99,13 @@ public final class Settings {
   public Settings with(Map<String, String> more) {
     // Later entries win where an option has several names.
     Map<String, String> all = new LinkedHashMap<>(values);
-    more.forEach((key, value) -> {
-      if (value != null && OURS.matcher(key).matches()) {
-        all.remove(key);
-        all.put(key, value);
-      }
-    });
+    more.forEach(
+        (key, value) -> {
+          if (value != null && OURS.matcher(key).matches()) {
+            all.remove(key);
+            all.put(key, value);
+          }
+        });
     return new Settings(all);
   }
 
@@ -111,21 +120,35 @@ public final class Settings {
   }
 
   Set<String> keys() {
-return values.keySet();
-}
+    return values.keySet();
+  }
 
-public OptionMap map() {
+  public OptionMap map() {
     return new OptionMap(values);
   }
 
   /** A job often passes its write options to a read as well, where they must not matter. */
   public Options forReading() {
-    return parse(key -> Options.isForStorage(key) || Stream.of(Option.TIMEZONE, Option.MEMORY, Option.SPILL_FOLDER).map(Option::key).anyMatch(key::equals));
+    return parse(
+        key ->
+            Options.isForStorage(key)
+                || Stream.of(Option.TIMEZONE, Option.MEMORY, Option.SPILL_FOLDER)
+                    .map(Option::key)
+                    .anyMatch(key::equals));
   }
 
   public Options forWriting() {
-    Options options = parse(key -> Options.isForStorage(key) || !(SyncOptions.isSyncKey(key) || NOT_FOR_THE_ENGINE.matcher(key).matches()));
-    options.ignoredKeys().forEach(key -> warnOnce("Tidemark does not know the option %s, which has no effect.".formatted(key)));
+    Options options =
+        parse(
+            key ->
+                Options.isForStorage(key)
+                    || !(SyncOptions.isSyncKey(key) || NOT_FOR_THE_ENGINE.matcher(key).matches()));
+    options
+        .ignoredKeys()
+        .forEach(
+            key ->
+                warnOnce(
+                    "Tidemark does not know the option %s, which has no effect.".formatted(key)));
     return options;
   }
 
@@ -143,8 +166,13 @@ public OptionMap map() {
     return options;
   }
 
-  /** Hadoop's and Spark's defaults, such as an endpoint for S3, would override the AWS SDK's own settings. */
+  /**
+   * Hadoop's and Spark's defaults, such as an endpoint for S3, would override the AWS SDK's own
+   * settings.
+   */
   private static boolean isDefault(String @Nullable [] sources) {
-    return sources != null && sources.length > 0 && sources[sources.length - 1].matches(".*-default\\.xml|Set by Spark to default.*");
+    return sources != null
+        && sources.length > 0
+        && sources[sources.length - 1].matches(".*-default\\.xml|Set by Spark to default.*");
   }
 }

@@ -15,6 +15,7 @@ import java.io.Serializable;
 import java.util.Optional;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+
 /** Where a table is and how to reach it, for the driver and for its tasks. */
 public record Site(Location location, Options options) implements Serializable {
   /** Spark keeps three fifths of the heap, and a task's buffers come on top of its share. */
@@ -37,14 +38,21 @@ public record Site(Location location, Options options) implements Serializable {
 
   /** The folder stays untouched until a write's input has been accepted. */
   public TableHandle define(Schema schema) {
-    return TableHandle.ofNew(storage(), location, options, NewTable.define(location, schema, options));
+    return TableHandle.ofNew(
+        storage(), location, options, NewTable.define(location, schema, options));
   }
 
   /** The running task's share of its executor. */
   public Resources taskResources() {
     int threads = TaskContext.get().cpus();
-    int cores = SparkEnv.get().conf().getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    int cores =
+        SparkEnv.get()
+            .conf()
+            .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
     long share = Runtime.getRuntime().maxMemory() / HEAP_SHARE / Math.max(1, cores / threads);
-    return new Resources(new Workers(threads), options.number(Option.MEMORY).orElse(share), Resources.of(options).spillFolder());
+    return new Resources(
+        new Workers(threads),
+        options.number(Option.MEMORY).orElse(share),
+        Resources.of(options).spillFolder());
   }
 }

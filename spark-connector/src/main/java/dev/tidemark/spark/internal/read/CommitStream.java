@@ -1,5 +1,7 @@
 package dev.tidemark.spark.internal.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.scan.ScanTask;
 import dev.tidemark.engine.internal.scan.TableView;
@@ -18,6 +20,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
@@ -25,11 +29,11 @@ import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 
-/** Follows a table's commits. A batch has the rows that they inserted or updated, as they stood at its end. */
+/**
+ * Follows a table's commits. A batch has the rows that they inserted or updated, as they stood at
+ * its end.
+ */
 final class CommitStream implements MicroBatchStream, SupportsTriggerAvailableNow {
   private static final String START = "hoodie.datasource.streaming.startOffset";
 
@@ -41,9 +45,16 @@ final class CommitStream implements MicroBatchStream, SupportsTriggerAvailableNo
   private boolean endsWithWhatIsAvailable;
   private @Nullable String fixedEnd;
 
-  CommitStream(Site site, Settings settings, String checkpointLocation, Function<TableView, List<ScanTask>> planner, PartitionReaderFactory readers) {
+  CommitStream(
+      Site site,
+      Settings settings,
+      String checkpointLocation,
+      Function<TableView, List<ScanTask>> planner,
+      PartitionReaderFactory readers) {
     if (!Reading.of(settings).equals(Reading.LATEST)) {
-      throw TidemarkException.badInput("A stream follows the latest snapshot, so it takes no query type and no instant but %s.".formatted(START));
+      throw TidemarkException.badInput(
+          "A stream follows the latest snapshot, so it takes no query type and no instant but %s."
+              .formatted(START));
     }
     this.handle = site.open();
     this.start = settings.map().text(START).orElse("earliest");
@@ -52,14 +63,18 @@ final class CommitStream implements MicroBatchStream, SupportsTriggerAvailableNo
     this.readers = readers;
   }
 
-  /** Spark asks again after a restart in the first batch, when "latest" would mean a later commit. */
+  /**
+   * Spark asks again after a restart in the first batch, when "latest" would mean a later commit.
+   */
   @Override
   public Offset initialOffset() {
     if (start.equalsIgnoreCase("earliest")) {
       return new Position(InstantTimes.BEGINNING);
     }
     TableState table = latest();
-    return start.equalsIgnoreCase("latest") ? remembered(new Position(ChangeRange.latestEnd(table, InstantTimes.BEGINNING))) : new Position(InstantTimes.parse(start, table.zone()));
+    return start.equalsIgnoreCase("latest")
+        ? remembered(new Position(ChangeRange.latestEnd(table, InstantTimes.BEGINNING)))
+        : new Position(InstantTimes.parse(start, table.zone()));
   }
 
   @Override
@@ -81,7 +96,11 @@ final class CommitStream implements MicroBatchStream, SupportsTriggerAvailableNo
 
   @Override
   public InputPartition[] planInputPartitions(Offset from, Offset to) {
-    return from.equals(to) ? new InputPartition[0] : Split.of(planner.apply(Reading.changes(timeOf(from), Optional.of(timeOf(to))).view(handle.load())));
+    return from.equals(to)
+        ? new InputPartition[0]
+        : Split.of(
+            planner.apply(
+                Reading.changes(timeOf(from), Optional.of(timeOf(to))).view(handle.load())));
   }
 
   @Override
@@ -93,7 +112,9 @@ final class CommitStream implements MicroBatchStream, SupportsTriggerAvailableNo
   public Offset deserializeOffset(String json) {
     Matcher parts = Position.JSON.matcher(json);
     if (!parts.matches()) {
-      throw TidemarkException.badInput("The checkpoint is that of another source. Use a new checkpoint location, and %s to say where to go on.".formatted(START));
+      throw TidemarkException.badInput(
+          "The checkpoint is that of another source. Use a new checkpoint location, and %s to say where to go on."
+              .formatted(START));
     }
     return new Position(parts.group(1));
   }

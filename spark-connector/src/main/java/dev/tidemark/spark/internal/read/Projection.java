@@ -1,6 +1,7 @@
 package dev.tidemark.spark.internal.read;
 
 import dev.tidemark.engine.data.DataType;
+import dev.tidemark.engine.data.DataType.StructType;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import dev.tidemark.engine.data.DataType.StructType;
 
 /**
  * The columns that Spark gets from a scan.
@@ -26,7 +26,10 @@ import dev.tidemark.engine.data.DataType.StructType;
  * @param columns the table's own, Hudi's meta columns, and {@link #ROW_ID}
  */
 public record Projection(Schema columns) implements Serializable {
-  /** A struct of the columns that find and rank a row, which is all that Spark tells of a row that it deletes. */
+  /**
+   * A struct of the columns that find and rank a row, which is all that Spark tells of a row that
+   * it deletes.
+   */
   public static final String ROW_ID = "_tidemark_row";
 
   public static Field rowId(Schema essentialColumns) {
@@ -38,12 +41,14 @@ public record Projection(Schema columns) implements Serializable {
     Schema available = MetaColumns.prependTo(table.schema());
     Map<String, Field> needed = new LinkedHashMap<>();
     for (Field column : columns.fields()) {
-      for (Field field : isRowId(column) ? ((StructType) column.type()).schema().fields() : List.of(column)) {
+      for (Field field :
+          isRowId(column) ? ((StructType) column.type()).schema().fields() : List.of(column)) {
         // One that is missing was added after the time that is read, and is null there.
         DataType stored = available.find(field.name()).map(Field::type).orElse(field.type());
         if (!Casts.fits(stored, field.type())) {
-          throw TidemarkException.badInput("Column '%s' of %s has changed from %s to %s since the query was planned. Start the query again."
-              .formatted(field.name(), table.location(), field.type(), stored));
+          throw TidemarkException.badInput(
+              "Column '%s' of %s has changed from %s to %s since the query was planned. Start the query again."
+                  .formatted(field.name(), table.location(), field.type(), stored));
         }
         needed.put(field.name(), field);
       }
@@ -53,16 +58,23 @@ public record Projection(Schema columns) implements Serializable {
 
   /** Takes a batch of the {@link #source} columns. */
   ColumnarBatch show(Batch batch) {
-    ColumnVector[] vectors = columns.fields().stream()
-        .map(column -> new ColumnView(isRowId(column) ? struct((StructType) column.type(), batch) : find(column, batch)))
-        .toArray(ColumnVector[]::new);
+    ColumnVector[] vectors =
+        columns.fields().stream()
+            .map(
+                column ->
+                    new ColumnView(
+                        isRowId(column)
+                            ? struct((StructType) column.type(), batch)
+                            : find(column, batch)))
+            .toArray(ColumnVector[]::new);
     return new ColumnarBatch(vectors, batch.size());
   }
 
   private static Vector struct(StructType type, Batch batch) {
     StructVector shape = (StructVector) Vector.of(type, 0);
     IntStream.range(0, batch.size()).forEach(row -> shape.endRow());
-    return new StructVector(type, shape, type.schema().fields().stream().map(member -> find(member, batch)).toList());
+    return new StructVector(
+        type, shape, type.schema().fields().stream().map(member -> find(member, batch)).toList());
   }
 
   private static Vector find(Field column, Batch batch) {

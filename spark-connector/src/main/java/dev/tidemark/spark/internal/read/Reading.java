@@ -11,12 +11,15 @@ import dev.tidemark.sync.internal.config.OptionMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+
 /** Which rows of a table Hudi's read options ask for. */
-public record Reading(boolean withLogs, Optional<String> asOf, Optional<String> since, Optional<String> until) {
+public record Reading(
+    boolean withLogs, Optional<String> asOf, Optional<String> since, Optional<String> until) {
   public static final String QUERY_TYPE = "hoodie.datasource.query.type";
   public static final String READ_OPTIMIZED = "read_optimized";
   public static final String AS_OF = "as.of.instant";
-  public static final Reading LATEST = new Reading(true, Optional.empty(), Optional.empty(), Optional.empty());
+  public static final Reading LATEST =
+      new Reading(true, Optional.empty(), Optional.empty(), Optional.empty());
 
   private static final String READ = "hoodie.datasource.read.";
   private static final String BEGIN = READ + "begin.instanttime";
@@ -28,15 +31,27 @@ public record Reading(boolean withLogs, Optional<String> asOf, Optional<String> 
     options.choice("hoodie.datasource.merge.type", "payload_combine");
     for (String key : List.of(READ + "paths", READ + "incr.path.glob", READ + "incr.filters")) {
       if (options.text(key).isPresent()) {
-        throw TidemarkException.badInput("The option %s is not supported. Remove it, and filter the DataFrame instead.".formatted(key));
+        throw TidemarkException.badInput(
+            "The option %s is not supported. Remove it, and filter the DataFrame instead."
+                .formatted(key));
       }
     }
-    String type = options.choice(QUERY_TYPE, "snapshot", READ_OPTIMIZED, INCREMENTAL).orElse("snapshot");
+    String type =
+        options.choice(QUERY_TYPE, "snapshot", READ_OPTIMIZED, INCREMENTAL).orElse("snapshot");
     if (!type.equals(INCREMENTAL)) {
-      return new Reading(!type.equals(READ_OPTIMIZED), options.text(AS_OF), Optional.empty(), Optional.empty());
+      return new Reading(
+          !type.equals(READ_OPTIMIZED), options.text(AS_OF), Optional.empty(), Optional.empty());
     }
-    String since = options.text(BEGIN).orElseThrow(() -> TidemarkException.badInput("An incremental query needs %s; 000 is the beginning.".formatted(BEGIN)));
-    return changes(since.equalsIgnoreCase("earliest") ? InstantTimes.BEGINNING : since, options.text(READ + "end.instanttime", AS_OF));
+    String since =
+        options
+            .text(BEGIN)
+            .orElseThrow(
+                () ->
+                    TidemarkException.badInput(
+                        "An incremental query needs %s; 000 is the beginning.".formatted(BEGIN)));
+    return changes(
+        since.equalsIgnoreCase("earliest") ? InstantTimes.BEGINNING : since,
+        options.text(READ + "end.instanttime", AS_OF));
   }
 
   static Reading changes(String since, Optional<String> until) {
@@ -46,9 +61,11 @@ public record Reading(boolean withLogs, Optional<String> asOf, Optional<String> 
   public TableView view(TableState loaded) {
     TableState table = TimeTravel.latest(loaded);
     UnaryOperator<String> instant = time -> InstantTimes.parse(time, table.zone());
-    TableView view = since.isPresent()
-        ? TableView.of(ChangeRange.of(table, instant.apply(since.get()), until.map(instant)))
-        : TableView.of(asOf.map(instant).map(time -> TimeTravel.asOf(table, time)).orElse(table));
+    TableView view =
+        since.isPresent()
+            ? TableView.of(ChangeRange.of(table, instant.apply(since.get()), until.map(instant)))
+            : TableView.of(
+                asOf.map(instant).map(time -> TimeTravel.asOf(table, time)).orElse(table));
     return withLogs ? view : view.withoutLogs();
   }
 }

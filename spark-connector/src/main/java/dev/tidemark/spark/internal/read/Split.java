@@ -23,10 +23,15 @@ record Split(List<Piece> pieces) implements InputPartition {
     List<Piece> pieces = new ArrayList<>();
     for (ScanTask task : tasks) {
       int shares = task.slice().logs().isEmpty() ? Bins.needed(task.slice().bytes(), maxBytes) : 1;
-      IntStream.range(0, shares).forEach(index -> pieces.add(new Piece(task, new Share(index, shares))));
+      IntStream.range(0, shares)
+          .forEach(index -> pieces.add(new Piece(task, new Share(index, shares))));
     }
-    ToLongFunction<Piece> weight = piece -> openCost + piece.task().slice().bytes() / piece.share().count();
-    int count = Math.max(Jobs.context().defaultParallelism(), Bins.needed(pieces.stream().mapToLong(weight).sum(), maxBytes));
+    ToLongFunction<Piece> weight =
+        piece -> openCost + piece.task().slice().bytes() / piece.share().count();
+    int count =
+        Math.max(
+            Jobs.context().defaultParallelism(),
+            Bins.needed(pieces.stream().mapToLong(weight).sum(), maxBytes));
     return Bins.fill(pieces, weight, count).stream().map(Split::new).toArray(InputPartition[]::new);
   }
 }

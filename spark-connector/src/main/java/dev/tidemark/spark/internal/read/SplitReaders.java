@@ -1,5 +1,7 @@
 package dev.tidemark.spark.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batch;
@@ -11,7 +13,7 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Reads {@link Split}s on the executors, in columns. */
 record SplitReaders(Site site, Projection projection) implements PartitionReaderFactory {
   @Override
@@ -28,7 +30,10 @@ record SplitReaders(Site site, Projection projection) implements PartitionReader
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition split) {
     Storage storage = site.storage();
     Resources resources = site.taskResources();
-    Batches batches = Batches.concat(((Split) split).pieces(), piece -> piece.task().open(storage, resources, piece.share()));
+    Batches batches =
+        Batches.concat(
+            ((Split) split).pieces(),
+            piece -> piece.task().open(storage, resources, piece.share()));
     return new PartitionReader<>() {
       private @Nullable ColumnarBatch current;
 

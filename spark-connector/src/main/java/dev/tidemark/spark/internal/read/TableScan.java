@@ -12,18 +12,20 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
 import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.connector.read.Batch;
-import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
-/** A planned read. The driver lists the partitions that the filters leave, and opens no data file. */
+/**
+ * A planned read. The driver lists the partitions that the filters leave, and opens no data file.
+ */
 final class TableScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
   private final Site site;
   private final Settings settings;
@@ -32,7 +34,8 @@ final class TableScan implements Batch, SupportsReportStatistics, SupportsRuntim
   private final List<Filter> filters;
   private @Nullable List<ScanTask> tasks;
 
-  TableScan(Site site, Settings settings, TableView view, Projection projection, List<Filter> filters) {
+  TableScan(
+      Site site, Settings settings, TableView view, Projection projection, List<Filter> filters) {
     this.site = site;
     this.settings = settings;
     this.view = view;
@@ -98,7 +101,14 @@ final class TableScan implements Batch, SupportsReportStatistics, SupportsRuntim
   @Override
   public synchronized void filter(Filter[] more) {
     var conditions = translate(List.of(more), view);
-    tasks = tasks().stream().filter(task -> new ScanTask(task.format(), task.slice(), task.columns(), conditions, task.changes()).mayMatch()).toList();
+    tasks =
+        tasks().stream()
+            .filter(
+                task ->
+                    new ScanTask(
+                            task.format(), task.slice(), task.columns(), conditions, task.changes())
+                        .mayMatch())
+            .toList();
   }
 
   private synchronized List<ScanTask> tasks() {
@@ -112,8 +122,11 @@ final class TableScan implements Batch, SupportsReportStatistics, SupportsRuntim
     return rows.tasks(projection.source(rows.table()), translate(filters, rows));
   }
 
-  private static List<dev.tidemark.engine.internal.filter.Filter> translate(List<Filter> filters, TableView rows) {
+  private static List<dev.tidemark.engine.internal.filter.Filter> translate(
+      List<Filter> filters, TableView rows) {
     Schema stored = MetaColumns.prependTo(rows.table().schema());
-    return filters.stream().flatMap(filter -> Conditions.translate(filter, stored).stream()).toList();
+    return filters.stream()
+        .flatMap(filter -> Conditions.translate(filter, stored).stream())
+        .toList();
   }
 }

@@ -8,14 +8,15 @@ import dev.tidemark.spark.internal.job.Settings;
 import dev.tidemark.spark.internal.job.Site;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
-import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 
 /** Takes the columns and filters that Spark pushes down. */
-public final class TableScanBuilder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns {
+public final class TableScanBuilder
+    implements SupportsPushDownFilters, SupportsPushDownRequiredColumns {
   private final Site site;
   private final Settings settings;
   private final TableView view;
@@ -23,8 +24,11 @@ public final class TableScanBuilder implements SupportsPushDownFilters, Supports
   private Schema columns;
   private List<Filter> pushed = List.of();
 
-  /** {@code columns} are those of {@code SELECT *}, and {@code available} has the hidden ones too. */
-  public TableScanBuilder(Site site, Settings settings, TableView view, Schema columns, Schema available) {
+  /**
+   * {@code columns} are those of {@code SELECT *}, and {@code available} has the hidden ones too.
+   */
+  public TableScanBuilder(
+      Site site, Settings settings, TableView view, Schema columns, Schema available) {
     this.site = site;
     this.settings = settings;
     this.view = view;
@@ -36,7 +40,10 @@ public final class TableScanBuilder implements SupportsPushDownFilters, Supports
   @Override
   public Filter[] pushFilters(Filter[] filters) {
     Schema stored = MetaColumns.prependTo(view.table().schema());
-    pushed = Stream.of(filters).filter(filter -> Conditions.translate(filter, stored).isPresent()).toList();
+    pushed =
+        Stream.of(filters)
+            .filter(filter -> Conditions.translate(filter, stored).isPresent())
+            .toList();
     return filters;
   }
 

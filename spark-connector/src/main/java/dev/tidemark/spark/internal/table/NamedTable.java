@@ -34,24 +34,37 @@ import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
 import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** A table of the catalog, as one statement sees it. Hudi's meta columns are there only when asked for by name. */
-public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMetadataColumns, SupportsRowLevelOperations, SupportsPartitionManagement {
+/**
+ * A table of the catalog, as one statement sees it. Hudi's meta columns are there only when asked
+ * for by name.
+ */
+public final class NamedTable
+    implements SupportsRead,
+        SupportsWrite,
+        SupportsMetadataColumns,
+        SupportsRowLevelOperations,
+        SupportsPartitionManagement {
   /**
    * What the catalog knows of the table.
    *
    * @param properties those to show
    * @param syncOptions those that keep its entries in step; finding them takes calls to the catalog
    */
-  public record Registration(String name, Location location, Settings settings, Map<String, String> properties, Supplier<Map<String, String>> syncOptions) {}
+  public record Registration(
+      String name,
+      Location location,
+      Settings settings,
+      Map<String, String> properties,
+      Supplier<Map<String, String>> syncOptions) {}
 
   private final Registration entry;
   private final Site site;
@@ -81,7 +94,9 @@ public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMe
 
   @Override
   public Transform[] partitioning() {
-    return latest.config().partitionFields().stream().map(name -> Expressions.identity("`" + name.replace(".", "`.`") + "`")).toArray(Transform[]::new);
+    return latest.config().partitionFields().stream()
+        .map(name -> Expressions.identity("`" + name.replace(".", "`.`") + "`"))
+        .toArray(Transform[]::new);
   }
 
   @Override
@@ -93,8 +108,15 @@ public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMe
 
   @Override
   public Set<TableCapability> capabilities() {
-    return EnumSet.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ, TableCapability.BATCH_WRITE, TableCapability.V1_BATCH_WRITE,
-        TableCapability.STREAMING_WRITE, TableCapability.TRUNCATE, TableCapability.OVERWRITE_BY_FILTER, TableCapability.OVERWRITE_DYNAMIC);
+    return EnumSet.of(
+        TableCapability.BATCH_READ,
+        TableCapability.MICRO_BATCH_READ,
+        TableCapability.BATCH_WRITE,
+        TableCapability.V1_BATCH_WRITE,
+        TableCapability.STREAMING_WRITE,
+        TableCapability.TRUNCATE,
+        TableCapability.OVERWRITE_BY_FILTER,
+        TableCapability.OVERWRITE_DYNAMIC);
   }
 
   @Override
@@ -106,20 +128,26 @@ public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMe
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
     Settings settings = entry.settings().with(options.asCaseSensitiveMap());
     Reading reading = Reading.of(settings);
-    return scan(settings, reading.equals(Reading.of(entry.settings())) ? view : reading.view(latest));
+    return scan(
+        settings, reading.equals(Reading.of(entry.settings())) ? view : reading.view(latest));
   }
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return new TableWriteBuilder(site.location(), writeSettings(info.options().asCaseSensitiveMap()), info, isNew);
+    return new TableWriteBuilder(
+        site.location(), writeSettings(info.options().asCaseSensitiveMap()), info, isNew);
   }
 
   @Override
   public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
     if (!Reading.of(entry.settings()).equals(Reading.LATEST)) {
-      throw TidemarkException.badInput("Cannot run %s on %s, which does not show the latest rows. Use the table's snapshot view.".formatted(info.command(), name()));
+      throw TidemarkException.badInput(
+          "Cannot run %s on %s, which does not show the latest rows. Use the table's snapshot view."
+              .formatted(info.command(), name()));
     }
-    RowStatement statement = new RowStatement(info.command(), view.table(), () -> scan(entry.settings(), view), this::writeSettings);
+    RowStatement statement =
+        new RowStatement(
+            info.command(), view.table(), () -> scan(entry.settings(), view), this::writeSettings);
     return () -> statement;
   }
 
@@ -135,7 +163,9 @@ public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMe
 
   @Override
   public boolean dropPartition(InternalRow values) {
-    List<String> paths = List.copyOf(new PartitionNames(view).matching(partitionSchema().fieldNames(), values).keySet());
+    List<String> paths =
+        List.copyOf(
+            new PartitionNames(view).matching(partitionSchema().fieldNames(), values).keySet());
     if (!paths.isEmpty()) {
       target().dropPartitions(paths);
     }
@@ -144,12 +174,15 @@ public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMe
 
   @Override
   public void createPartition(InternalRow values, Map<String, String> properties) {
-    throw TidemarkException.badInput("A partition of %s comes with its first row, and cannot be added by itself.".formatted(name()));
+    throw TidemarkException.badInput(
+        "A partition of %s comes with its first row, and cannot be added by itself."
+            .formatted(name()));
   }
 
   @Override
   public void replacePartitionMetadata(InternalRow values, Map<String, String> properties) {
-    throw TidemarkException.badInput("A partition of %s has no location or properties of its own.".formatted(name()));
+    throw TidemarkException.badInput(
+        "A partition of %s has no location or properties of its own.".formatted(name()));
   }
 
   @Override
@@ -167,7 +200,12 @@ public final class NamedTable implements SupportsRead, SupportsWrite, SupportsMe
 
   private ScanBuilder scan(Settings settings, TableView rows) {
     Schema own = view.table().schema();
-    return new TableScanBuilder(site, settings, rows, own, Schema.of(Stream.concat(own.fields().stream(), hiddenColumns().stream()).toList()));
+    return new TableScanBuilder(
+        site,
+        settings,
+        rows,
+        own,
+        Schema.of(Stream.concat(own.fields().stream(), hiddenColumns().stream()).toList()));
   }
 
   private List<Field> hiddenColumns() {

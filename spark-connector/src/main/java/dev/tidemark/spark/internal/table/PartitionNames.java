@@ -15,24 +15,34 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** A table's partitions under the values that its catalog entries give them, which are texts. */
 record PartitionNames(TableView view) {
   StructType schema() {
-    return SparkTypes.toSpark(Schema.of(fields().stream().map(name -> Field.optional(name, Primitive.STRING)).toList()));
+    return SparkTypes.toSpark(
+        Schema.of(fields().stream().map(name -> Field.optional(name, Primitive.STRING)).toList()));
   }
 
   /** By path, the partitions that have the given values in the named columns. */
   Map<String, InternalRow> matching(String[] names, InternalRow wanted) {
     TableState table = view.table();
-    PartitionLayout layout = new PartitionLayout(table.config().toInfo(), table.schema(), fields(), /* decodes= */ false);
+    PartitionLayout layout =
+        new PartitionLayout(
+            table.config().toInfo(), table.schema(), fields(), /* decodes= */ false);
     Map<String, InternalRow> found = new LinkedHashMap<>();
     for (String path : view.partitions(Optional.empty())) {
       List<String> values = layout.values(path);
-      if (IntStream.range(0, names.length).allMatch(i -> values.get(fields().indexOf(names[i])).equals(wanted.isNullAt(i) ? PartitionPaths.NULL_VALUE : wanted.getString(i)))) {
-        found.put(path, new GenericInternalRow(values.stream().map(UTF8String::fromString).toArray()));
+      if (IntStream.range(0, names.length)
+          .allMatch(
+              i ->
+                  values
+                      .get(fields().indexOf(names[i]))
+                      .equals(
+                          wanted.isNullAt(i) ? PartitionPaths.NULL_VALUE : wanted.getString(i)))) {
+        found.put(
+            path, new GenericInternalRow(values.stream().map(UTF8String::fromString).toArray()));
       }
     }
     return found;

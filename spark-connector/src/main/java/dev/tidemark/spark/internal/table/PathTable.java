@@ -19,13 +19,13 @@ import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.StructType;
 
 /**
- * A table that a DataFrame or a stream names by its path. As in Hudi, it shows the meta columns. It takes no
- * batch write, so that Spark passes those on with their save mode.
+ * A table that a DataFrame or a stream names by its path. As in Hudi, it shows the meta columns. It
+ * takes no batch write, so that Spark passes those on with their save mode.
  */
 public final class PathTable implements SupportsRead, SupportsWrite {
   private final Site site;
@@ -53,7 +53,12 @@ public final class PathTable implements SupportsRead, SupportsWrite {
 
   @Override
   public Set<TableCapability> capabilities() {
-    return EnumSet.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ, TableCapability.STREAMING_WRITE, TableCapability.TRUNCATE, TableCapability.ACCEPT_ANY_SCHEMA);
+    return EnumSet.of(
+        TableCapability.BATCH_READ,
+        TableCapability.MICRO_BATCH_READ,
+        TableCapability.STREAMING_WRITE,
+        TableCapability.TRUNCATE,
+        TableCapability.ACCEPT_ANY_SCHEMA);
   }
 
   @Override

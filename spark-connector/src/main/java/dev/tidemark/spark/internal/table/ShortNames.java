@@ -7,15 +7,28 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+
 /** The table properties for which Hudi's SQL has short names. */
 public final class ShortNames {
   private static final String TYPE = "type";
   private static final String KEY = "primaryKey";
   private static final String ORDERING = "preCombineField";
-  private static final Map<String, Option> OPTIONS = Map.of(
-      TYPE, Option.TYPE, KEY, Option.KEY, ORDERING, Option.ORDERING, "orderingFields", Option.ORDERING,
-      "payloadClass", Option.PAYLOAD, "recordMergeMode", Option.MERGE_MODE);
-  private static final Map<String, String> TYPES = Map.of("cow", TableType.COPY_ON_WRITE.name(), "mor", TableType.MERGE_ON_READ.name());
+  private static final Map<String, Option> OPTIONS =
+      Map.of(
+          TYPE,
+          Option.TYPE,
+          KEY,
+          Option.KEY,
+          ORDERING,
+          Option.ORDERING,
+          "orderingFields",
+          Option.ORDERING,
+          "payloadClass",
+          Option.PAYLOAD,
+          "recordMergeMode",
+          Option.MERGE_MODE);
+  private static final Map<String, String> TYPES =
+      Map.of("cow", TableType.COPY_ON_WRITE.name(), "mor", TableType.MERGE_ON_READ.name());
 
   private ShortNames() {}
 
@@ -26,8 +39,16 @@ public final class ShortNames {
   /** The engine's options that some properties stand for. */
   public static Map<String, String> expand(Map<String, String> properties) {
     Map<String, String> options = new HashMap<>();
-    properties.forEach((name, value) -> find(name).ifPresent(option ->
-        options.put(option.key(), option == Option.TYPE ? TYPES.getOrDefault(value.toLowerCase(Locale.ROOT), value) : value)));
+    properties.forEach(
+        (name, value) ->
+            find(name)
+                .ifPresent(
+                    option ->
+                        options.put(
+                            option.key(),
+                            option == Option.TYPE
+                                ? TYPES.getOrDefault(value.toLowerCase(Locale.ROOT), value)
+                                : value)));
     return options;
   }
 
@@ -41,6 +62,9 @@ public final class ShortNames {
   }
 
   private static Optional<Option> find(String property) {
-    return OPTIONS.entrySet().stream().filter(each -> each.getKey().equalsIgnoreCase(property)).map(Map.Entry::getValue).findFirst();
+    return OPTIONS.entrySet().stream()
+        .filter(each -> each.getKey().equalsIgnoreCase(property))
+        .map(Map.Entry::getValue)
+        .findFirst();
   }
 }

@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DeltaWriter;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+
 /** The tasks that put a statement's changes into a {@link Parking}. */
 record ChangeParkers(Site site, Location folder, RowChanges changes) implements DeltaWriterFactory {
   @Override

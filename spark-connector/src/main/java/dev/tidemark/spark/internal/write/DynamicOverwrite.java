@@ -8,6 +8,7 @@ import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+
 /** Replaces the partitions that a query has rows for. Spark gives this statement no DataFrame. */
 final class DynamicOverwrite extends ParkedWrite implements BatchWrite {
   private final RowShape shape;
@@ -29,7 +30,18 @@ final class DynamicOverwrite extends ParkedWrite implements BatchWrite {
 
   @Override
   public void commit(WriterCommitMessage[] receipts) {
-    collect(receipts, shape.engine(), parked -> parked.ifPresent(rows -> target.write(Operation.INSERT_OVERWRITE, rows, shape.engine(), Terms.NONE, Optional.empty())));
+    collect(
+        receipts,
+        shape.engine(),
+        parked ->
+            parked.ifPresent(
+                rows ->
+                    target.write(
+                        Operation.INSERT_OVERWRITE,
+                        rows,
+                        shape.engine(),
+                        Terms.NONE,
+                        Optional.empty())));
   }
 
   @Override

@@ -46,7 +46,8 @@ final class ParkedFile implements AutoCloseable {
   static Batches read(Site site, Location file, Schema schema) throws IOException {
     RandomAccessInput input = site.storage().open(file);
     Jobs.closeWithTask(input::close);
-    DataInputStream in = new DataInputStream(new SnappyFramedInputStream(new RangeStream(input, 0, input.length())));
+    DataInputStream in =
+        new DataInputStream(new SnappyFramedInputStream(new RangeStream(input, 0, input.length())));
     return () -> {
       try {
         int length = in.readInt();

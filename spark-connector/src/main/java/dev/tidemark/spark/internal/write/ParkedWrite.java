@@ -1,5 +1,7 @@
 package dev.tidemark.spark.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.vector.Batch;
@@ -8,7 +10,7 @@ import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** A write whose rows Spark's own tasks bring to a {@link Parking}. */
 abstract class ParkedWrite {
   final Target target;
@@ -26,7 +28,8 @@ abstract class ParkedWrite {
   }
 
   /** Hands on the parked rows, if there are any, and then deletes them. */
-  final void collect(WriterCommitMessage[] receipts, Schema schema, Consumer<Optional<JavaRDD<Batch>>> write) {
+  final void collect(
+      WriterCommitMessage[] receipts, Schema schema, Consumer<Optional<JavaRDD<Batch>>> write) {
     try {
       write.accept(requireNonNull(parking).rows(receipts, schema));
     } finally {

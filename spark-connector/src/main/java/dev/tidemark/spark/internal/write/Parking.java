@@ -14,13 +14,14 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /**
- * Where rows wait that Spark hands to tasks of its own, as it does for streams and row-level statements.
- * The write can only be planned once all are known, and must outlive any executor, so they wait in the
- * table's temporary folder. Should the driver die, the next writer finds no heartbeat and deletes them.
+ * Where rows wait that Spark hands to tasks of its own, as it does for streams and row-level
+ * statements. The write can only be planned once all are known, and must outlive any executor, so
+ * they wait in the table's temporary folder. Should the driver die, the next writer finds no
+ * heartbeat and deletes them.
  */
 final class Parking implements AutoCloseable {
   private final Site site;
@@ -41,8 +42,16 @@ final class Parking implements AutoCloseable {
 
   /** The rows of the tasks that Spark has accepted, in their order; empty if there are none. */
   Optional<JavaRDD<Batch>> rows(WriterCommitMessage[] receipts, Schema schema) {
-    List<String> names = Stream.of(receipts).flatMap(receipt -> Stream.ofNullable(((ParkedFile.Receipt) receipt).name)).toList();
-    return names.isEmpty() ? Optional.empty() : Optional.of(Jobs.context().parallelize(names, names.size()).flatMap(new Read(site, folder, schema)));
+    List<String> names =
+        Stream.of(receipts)
+            .flatMap(receipt -> Stream.ofNullable(((ParkedFile.Receipt) receipt).name))
+            .toList();
+    return names.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Jobs.context()
+                .parallelize(names, names.size())
+                .flatMap(new Read(site, folder, schema)));
   }
 
   @Override
@@ -51,7 +60,8 @@ final class Parking implements AutoCloseable {
     heartbeat.close();
   }
 
-  private record Read(Site site, Location folder, Schema schema) implements FlatMapFunction<String, Batch> {
+  private record Read(Site site, Location folder, Schema schema)
+      implements FlatMapFunction<String, Batch> {
     @Override
     public Iterator<Batch> call(String name) throws IOException {
       return Jobs.iterator(ParkedFile.read(site, folder.resolve(name), schema));

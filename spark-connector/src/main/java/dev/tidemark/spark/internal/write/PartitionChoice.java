@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-/** The terms of an overwrite by condition: all partitions that meet it are replaced, and no other. */
+
+/**
+ * The terms of an overwrite by condition: all partitions that meet it are replaced, and no other.
+ */
 final class PartitionChoice implements Terms {
   private final TableState table;
   private final Schema columns;
@@ -25,10 +28,19 @@ final class PartitionChoice implements Terms {
 
   PartitionChoice(TableState table, List<org.apache.spark.sql.sources.Filter> filters) {
     this.table = table;
-    columns = Schema.of(table.config().partitionFields().stream().flatMap(name -> table.schema().find(name).stream()).toList());
+    columns =
+        Schema.of(
+            table.config().partitionFields().stream()
+                .flatMap(name -> table.schema().find(name).stream())
+                .toList());
     for (var filter : filters) {
-      conditions.add(Conditions.translate(filter, columns).orElseThrow(() -> TidemarkException.badInput(
-          "Cannot overwrite the rows of %s where %s: an overwrite replaces whole partitions. Use a condition on partition columns, or MERGE INTO.".formatted(table.location(), filter))));
+      conditions.add(
+          Conditions.translate(filter, columns)
+              .orElseThrow(
+                  () ->
+                      TidemarkException.badInput(
+                          "Cannot overwrite the rows of %s where %s: an overwrite replaces whole partitions. Use a condition on partition columns, or MERGE INTO."
+                              .formatted(table.location(), filter))));
     }
   }
 
@@ -36,23 +48,30 @@ final class PartitionChoice implements Terms {
   public Set<String> partitions(Set<String> named) {
     for (String partition : named) {
       if (!includes(partition)) {
-        throw TidemarkException.badInput("The input has rows for '%s', which is outside the overwritten part of %s. Nothing was changed.".formatted(partition, table.location()));
+        throw TidemarkException.badInput(
+            "The input has rows for '%s', which is outside the overwritten part of %s. Nothing was changed."
+                .formatted(partition, table.location()));
       }
     }
     Set<String> replaced = new TreeSet<>(named);
-    TableView.of(table.reload()).partitions(Optional.empty()).stream().filter(this::includes).forEach(replaced::add);
+    TableView.of(table.reload()).partitions(Optional.empty()).stream()
+        .filter(this::includes)
+        .forEach(replaced::add);
     return replaced;
   }
 
   private boolean includes(String partition) {
-    Map<String, Optional<Object>> values = PartitionFolders.valuesOf(table.config(), table.schema(), partition);
+    Map<String, Optional<Object>> values =
+        PartitionFolders.valuesOf(table.config(), table.schema(), partition);
     List<Vector> row = Batch.newVectors(columns, 1);
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.field(i).name();
-      boolean tested = conditions.stream().anyMatch(condition -> condition.columns().contains(name));
+      boolean tested =
+          conditions.stream().anyMatch(condition -> condition.columns().contains(name));
       if (tested && !values.containsKey(name) && !partition.contains(PartitionPaths.NULL_VALUE)) {
         throw TidemarkException.badInput(
-            "Cannot overwrite %s by '%s': the folder '%s' does not tell that column's value. Set spark.sql.sources.partitionOverwriteMode=dynamic instead.".formatted(table.location(), name, partition));
+            "Cannot overwrite %s by '%s': the folder '%s' does not tell that column's value. Set spark.sql.sources.partitionOverwriteMode=dynamic instead."
+                .formatted(table.location(), name, partition));
       }
       row.get(i).append(values.getOrDefault(name, Optional.empty()).orElse(null));
     }

@@ -25,17 +25,18 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.SaveMode;
 import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 
 /** A DataFrame saved by path, with a save mode and Hudi's operations. */
 public final class PathSave {
   private static final String PARTITIONS_TO_DELETE = "hoodie.datasource.write.partitions.to.delete";
 
   /** Hudi's older way to spell a delete. */
-  private static final String EMPTY_PAYLOAD = "org.apache.hudi.common.model.EmptyHoodieRecordPayload";
+  private static final String EMPTY_PAYLOAD =
+      "org.apache.hudi.common.model.EmptyHoodieRecordPayload";
 
   private final Location location;
   private final Settings settings;
@@ -44,28 +45,37 @@ public final class PathSave {
   public PathSave(Location location, Settings given, Dataset<Row> rows) {
     this.location = location;
     this.rows = rows;
-    this.settings = given.map().text(Option.PAYLOAD.key()).equals(Optional.of(EMPTY_PAYLOAD))
-        ? given.without(Option.PAYLOAD.key()).with(OperationOption.KEY, "delete") : given;
+    this.settings =
+        given.map().text(Option.PAYLOAD.key()).equals(Optional.of(EMPTY_PAYLOAD))
+            ? given.without(Option.PAYLOAD.key()).with(OperationOption.KEY, "delete")
+            : given;
   }
 
   public void run(SaveMode mode) {
     String operation = OperationOption.name(settings).orElse("upsert");
     boolean exists = new Site(location, settings.forWriting()).isTable();
     if (exists && mode == SaveMode.ErrorIfExists) {
-      throw TidemarkException.badInput("%s is a table already. Write with mode(\"append\") or mode(\"overwrite\").".formatted(location));
+      throw TidemarkException.badInput(
+          "%s is a table already. Write with mode(\"append\") or mode(\"overwrite\")."
+              .formatted(location));
     }
     if (exists && mode == SaveMode.Ignore) {
       return;
     }
     boolean storesRows = operation.matches("upsert|.*insert.*");
     if (mode == SaveMode.Overwrite && !storesRows) {
-      throw TidemarkException.badInput("The operation %s needs mode(\"append\"); overwriting would replace all of %s.".formatted(operation, location));
+      throw TidemarkException.badInput(
+          "The operation %s needs mode(\"append\"); overwriting would replace all of %s."
+              .formatted(operation, location));
     }
     switch (operation) {
       case OperationOption.COMPACT -> Target.open(location, settings).operations().compact();
       case OperationOption.CLUSTER -> Target.open(location, settings).operations().cluster();
       case OperationOption.DELETE_PARTITION -> dropPartitions(Target.open(location, settings));
-      default -> write(OperationOption.forRows(settings, OperationOption.KEY).orElse(Operation.UPSERT), mode);
+      default ->
+          write(
+              OperationOption.forRows(settings, OperationOption.KEY).orElse(Operation.UPSERT),
+              mode);
     }
   }
 
@@ -75,13 +85,19 @@ public final class PathSave {
       return;
     }
     boolean replacesByKey = mode == SaveMode.Overwrite && operation == Operation.UPSERT;
-    Target target = Target.openOrDefine(location, replacesByKey ? settings.with(Option.COMBINE_BEFORE_INSERT.key(), "true") : settings, () -> SparkTypes.ofInput(rows.schema(), Schema.of()));
+    Target target =
+        Target.openOrDefine(
+            location,
+            replacesByKey ? settings.with(Option.COMBINE_BEFORE_INSERT.key(), "true") : settings,
+            () -> SparkTypes.ofInput(rows.schema(), Schema.of()));
     TableState table = target.handle().load();
     if (operation == Operation.UPSERT && table.config().keyFields().isEmpty()) {
-      throw TidemarkException.badInput("Cannot upsert into %s without a record key. Set %s when the table is created, or set %s to insert."
-          .formatted(location, Option.KEY.key(), OperationOption.KEY));
+      throw TidemarkException.badInput(
+          "Cannot upsert into %s without a record key. Set %s when the table is created, or set %s to insert."
+              .formatted(location, Option.KEY.key(), OperationOption.KEY));
     }
-    boolean replacesAll = mode == SaveMode.Overwrite && !table.timeline().completedWrites().isEmpty();
+    boolean replacesAll =
+        mode == SaveMode.Overwrite && !table.timeline().completedWrites().isEmpty();
     target.write(replacesAll ? Operation.INSERT_OVERWRITE_TABLE : operation, rows, Terms.NONE);
   }
 
@@ -92,20 +108,29 @@ public final class PathSave {
     Set<String> dropped = new TreeSet<>();
     if (given.isEmpty()) {
       RowShape shape = RowShape.ofInput(rows.schema(), table.schema());
-      FindPartitions find = new FindPartitions(PartitionPaths.of(table.config(), shape.engine(), table.options()));
-      Set<String> named = Set.copyOf(Jobs.run(Target.batchesOf(rows, shape).mapPartitions(find)::collect));
+      FindPartitions find =
+          new FindPartitions(PartitionPaths.of(table.config(), shape.engine(), table.options()));
+      Set<String> named =
+          Set.copyOf(Jobs.run(Target.batchesOf(rows, shape).mapPartitions(find)::collect));
       dropped.addAll(TableView.of(table).partitions(Optional.of(named)));
     }
     for (String name : given) {
-      String pattern = Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));
-      dropped.addAll(name.contains("*") ? TableView.of(table).partitions(Optional.empty()).stream().filter(path -> path.matches(pattern)).toList() : List.of(name));
+      String pattern =
+          Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));
+      dropped.addAll(
+          name.contains("*")
+              ? TableView.of(table).partitions(Optional.empty()).stream()
+                  .filter(path -> path.matches(pattern))
+                  .toList()
+              : List.of(name));
     }
     if (!dropped.isEmpty()) {
       target.dropPartitions(List.copyOf(dropped));
     }
   }
 
-  private record FindPartitions(PartitionPaths paths) implements FlatMapFunction<Iterator<Batch>, String> {
+  private record FindPartitions(PartitionPaths paths)
+      implements FlatMapFunction<Iterator<Batch>, String> {
     @Override
     public Iterator<String> call(Iterator<Batch> batches) {
       Set<String> found = new HashSet<>();

@@ -52,14 +52,21 @@ record RowChanges(Command command, RowRules rules) implements Serializable {
     try {
       refuseMoves(before, after);
     } catch (BadValueException e) {
-      throw TidemarkException.badInput("%s, column '%s': %s.".formatted(command, e.column(), e.getMessage()));
+      throw TidemarkException.badInput(
+          "%s, column '%s': %s.".formatted(command, e.column(), e.getMessage()));
     }
     ColumnPath ordering = rules.ordering();
-    if (command == Command.UPDATE && ordering != null && rules.merge().rule() == MergeRule.EVENT_TIME) {
+    if (command == Command.UPDATE
+        && ordering != null
+        && rules.merge().rule() == MergeRule.EVENT_TIME) {
       Vector old = ordering.in(before);
       Vector next = ordering.in(after);
-      refuse(before, row -> !old.isNull(row) && !next.isNull(row) && ValueOrder.compare(next, row, old, row) < 0,
-          "lower '%s', since the stored row would outrank the new one. Delete the row and insert it".formatted(ordering.name()));
+      refuse(
+          before,
+          row ->
+              !old.isNull(row) && !next.isNull(row) && ValueOrder.compare(next, row, old, row) < 0,
+          "lower '%s', since the stored row would outrank the new one. Delete the row and insert it"
+              .formatted(ordering.name()));
     }
     return inserted(after);
   }
@@ -67,19 +74,29 @@ record RowChanges(Command command, RowRules rules) implements Serializable {
   private void refuseMoves(Batch before, Batch after) {
     BytesVector oldKeys = rules.keys().of(before);
     BytesVector newKeys = rules.keys().of(after);
-    refuse(before, row -> !oldKeys.matches(row, newKeys, row), "change a row's key. Delete the row and insert it");
+    refuse(
+        before,
+        row -> !oldKeys.matches(row, newKeys, row),
+        "change a row's key. Delete the row and insert it");
     if (!rules.looksEverywhere(Operation.UPSERT)) {
       PartitionPaths.Assignment from = rules.partitions().assign(before);
       PartitionPaths.Assignment to = rules.partitions().assign(after);
-      refuse(before, row -> !from.paths().get(from.ids()[row]).equals(to.paths().get(to.ids()[row])),
+      refuse(
+          before,
+          row -> !from.paths().get(from.ids()[row]).equals(to.paths().get(to.ids()[row])),
           "move a row to another partition, which may hold the same key. Delete the row and insert it, or set hoodie.index.type=GLOBAL_BLOOM");
     }
   }
 
   private void refuse(Batch before, IntPredicate isWrong, String what) {
-    IntStream.range(0, before.size()).filter(isWrong).findFirst().ifPresent(row -> {
-      throw TidemarkException.badInput("%s cannot %s. The row is %s.".formatted(command, what, before.row(row)));
-    });
+    IntStream.range(0, before.size())
+        .filter(isWrong)
+        .findFirst()
+        .ifPresent(
+            row -> {
+              throw TidemarkException.badInput(
+                  "%s cannot %s. The row is %s.".formatted(command, what, before.row(row)));
+            });
   }
 
   private Batch withColumns(Batch rows, boolean areDeleted) {
@@ -92,7 +109,8 @@ record RowChanges(Command command, RowRules rules) implements Serializable {
         Arrays.fill(marks.extend(rows.size()), 1);
         columns.add(marks);
       } else {
-        columns.add(position < 0 ? Vector.ofNulls(field.type(), rows.size()) : rows.column(position));
+        columns.add(
+            position < 0 ? Vector.ofNulls(field.type(), rows.size()) : rows.column(position));
       }
     }
     return new Batch(wanted, columns, rows.size());

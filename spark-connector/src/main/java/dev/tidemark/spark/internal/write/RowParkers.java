@@ -10,8 +10,10 @@ import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
+
 /** The tasks that put a query's rows into a {@link Parking}. */
-record RowParkers(Site site, Location folder, RowShape shape) implements DataWriterFactory, StreamingDataWriterFactory {
+record RowParkers(Site site, Location folder, RowShape shape)
+    implements DataWriterFactory, StreamingDataWriterFactory {
   @Override
   public DataWriter<InternalRow> createWriter(int partition, long task, long epoch) {
     return createWriter(partition, task);

@@ -26,11 +26,14 @@ import org.apache.spark.sql.connector.write.DeltaWriteBuilder;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperation.Command;
 import org.apache.spark.sql.connector.write.SupportsDelta;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.apache.spark.sql.connector.write.RowLevelOperation.Command;
-/** An UPDATE, DELETE or MERGE INTO. Spark works out the changed rows, and they are committed by key. */
+
+/**
+ * An UPDATE, DELETE or MERGE INTO. Spark works out the changed rows, and they are committed by key.
+ */
 public final class RowStatement implements SupportsDelta {
   private final Command command;
   private final TableState read;
@@ -43,9 +46,15 @@ public final class RowStatement implements SupportsDelta {
    * @param read the table as {@code scan} sees it
    * @param settings the table's, under a write's options
    */
-  public RowStatement(Command command, TableState read, Supplier<ScanBuilder> scan, Function<Map<String, String>, Settings> settings) {
+  public RowStatement(
+      Command command,
+      TableState read,
+      Supplier<ScanBuilder> scan,
+      Function<Map<String, String>, Settings> settings) {
     if (read.config().keyFields().isEmpty()) {
-      throw TidemarkException.badInput("Cannot run %s on %s, which has no key to match rows by. Create the table with a primaryKey.".formatted(command, read.location()));
+      throw TidemarkException.badInput(
+          "Cannot run %s on %s, which has no key to match rows by. Create the table with a primaryKey."
+              .formatted(command, read.location()));
     }
     this.command = command;
     this.read = read;
@@ -76,7 +85,8 @@ public final class RowStatement implements SupportsDelta {
         return new DeltaWrite() {
           @Override
           public DeltaBatchWrite toBatch() {
-            return new Changes(Target.open(read.location(), settings.apply(info.options().asCaseSensitiveMap())));
+            return new Changes(
+                Target.open(read.location(), settings.apply(info.options().asCaseSensitiveMap())));
           }
         };
       }
@@ -105,7 +115,12 @@ public final class RowStatement implements SupportsDelta {
     public void commit(WriterCommitMessage[] receipts) {
       Schema columns = changes.schema();
       Operation operation = command == Command.DELETE ? Operation.DELETE : Operation.UPSERT;
-      collect(receipts, columns, parked -> parked.ifPresent(rows -> target.write(operation, rows, columns, this, Optional.empty())));
+      collect(
+          receipts,
+          columns,
+          parked ->
+              parked.ifPresent(
+                  rows -> target.write(operation, rows, columns, this, Optional.empty())));
     }
 
     @Override
@@ -118,13 +133,22 @@ public final class RowStatement implements SupportsDelta {
     public void check(TableState table, WritePlan plan) {
       Timeline before = read.timeline();
       Set<TimelineInstant> known = Set.copyOf(before.instants());
-      boolean lostTrack = before.completedWrites().stream().skip(Math.max(0, before.completedWrites().size() - 1))
-          .anyMatch(last -> table.timeline().write(last.time()).isEmpty());
-      boolean overlaps = table.timeline().completedWrites().stream()
-          .filter(write -> !known.contains(write) && !table.store().readCommit(write).isService())
-          .anyMatch(write -> !Collections.disjoint(table.store().readPartitions(write), plan.partitions()));
+      boolean lostTrack =
+          before.completedWrites().stream()
+              .skip(Math.max(0, before.completedWrites().size() - 1))
+              .anyMatch(last -> table.timeline().write(last.time()).isEmpty());
+      boolean overlaps =
+          table.timeline().completedWrites().stream()
+              .filter(
+                  write -> !known.contains(write) && !table.store().readCommit(write).isService())
+              .anyMatch(
+                  write ->
+                      !Collections.disjoint(
+                          table.store().readPartitions(write), plan.partitions()));
       if (lostTrack || overlaps) {
-        throw TidemarkException.failed("Another writer changed the same partitions of %s while this %s ran. Nothing was committed; run it again.".formatted(table.location(), command));
+        throw TidemarkException.failed(
+            "Another writer changed the same partitions of %s while this %s ran. Nothing was committed; run it again."
+                .formatted(table.location(), command));
       }
     }
   }

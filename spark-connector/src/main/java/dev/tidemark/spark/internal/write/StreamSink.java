@@ -14,7 +14,11 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
-/** Commits each batch of a stream once: the commit holds the batch's number, and a repeat finds it there. */
+
+/**
+ * Commits each batch of a stream once: the commit holds the batch's number, and a repeat finds it
+ * there.
+ */
 final class StreamSink extends ParkedWrite implements StreamingWrite {
   /** Followed by the query's id. Tables store it, so it must not change. */
   private static final String LAST_BATCH = "spark.streamer.checkpoint.";
@@ -34,7 +38,7 @@ final class StreamSink extends ParkedWrite implements StreamingWrite {
   public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo info) {
     // This refuses an upsert without a key before the table is created with none.
     TableState table = target.handle().load();
-TableWriter.check(table, operation, table.schema());
+    TableWriter.check(table, operation, table.schema());
     return new RowParkers(target.site(), openParking(), shape);
   }
 
@@ -45,14 +49,24 @@ TableWriter.check(table, operation, table.schema());
 
   @Override
   public void commit(long batch, WriterCommitMessage[] receipts) {
-    collect(receipts, shape.engine(), parked -> {
-      if (includes(Checkpoints.latest(target.handle().load()), batch)) {
-        // The earlier run may have ended between its commit and its sync.
-        target.sync();
-      } else {
-        parked.ifPresent(rows -> target.write(operation, rows, shape.engine(), Terms.NONE, Optional.of((instant, stored) -> advance(stored, batch))));
-      }
-    });
+    collect(
+        receipts,
+        shape.engine(),
+        parked -> {
+          if (includes(Checkpoints.latest(target.handle().load()), batch)) {
+            // The earlier run may have ended between its commit and its sync.
+            target.sync();
+          } else {
+            parked.ifPresent(
+                rows ->
+                    target.write(
+                        operation,
+                        rows,
+                        shape.engine(),
+                        Terms.NONE,
+                        Optional.of((instant, stored) -> advance(stored, batch))));
+          }
+        });
   }
 
   @Override
@@ -62,7 +76,9 @@ TableWriter.check(table, operation, table.schema());
 
   private Map<String, String> advance(Map<String, String> stored, long batch) {
     if (includes(stored, batch)) {
-      throw TidemarkException.failed("Another run of this query has committed batch %d to %s. Run only one for a checkpoint location.".formatted(batch, target.site().location()));
+      throw TidemarkException.failed(
+          "Another run of this query has committed batch %d to %s. Run only one for a checkpoint location."
+              .formatted(batch, target.site().location()));
     }
     Map<String, String> next = new HashMap<>(stored);
     next.put(key, Long.toString(batch));

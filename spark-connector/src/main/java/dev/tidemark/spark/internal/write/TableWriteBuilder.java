@@ -18,16 +18,17 @@ import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
 import org.apache.spark.sql.connector.write.SupportsOverwrite;
 import org.apache.spark.sql.connector.write.V1Write;
+import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 import org.apache.spark.sql.internal.connector.SupportsStreamingUpdateAsAppend;
 import org.apache.spark.sql.sources.AlwaysTrue;
-import org.apache.spark.sql.sources.InsertableRelation;
-import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.InsertableRelation;
 
 /** The inserts and overwrites of SQL, and all streams. */
-public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynamicOverwrite, SupportsStreamingUpdateAsAppend {
+public final class TableWriteBuilder
+    implements SupportsOverwrite, SupportsDynamicOverwrite, SupportsStreamingUpdateAsAppend {
   private static final String SQL_OPERATION = "hoodie.spark.sql.insert.into.operation";
 
   private final Location location;
@@ -39,7 +40,8 @@ public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynam
   private Optional<List<Filter>> overwritten = Optional.empty();
 
   /** {@code fillsNewTable} marks the write of a CREATE TABLE AS SELECT. */
-  public TableWriteBuilder(Location location, Settings settings, LogicalWriteInfo info, boolean fillsNewTable) {
+  public TableWriteBuilder(
+      Location location, Settings settings, LogicalWriteInfo info, boolean fillsNewTable) {
     this.location = location;
     this.settings = settings;
     this.info = info;
@@ -48,7 +50,8 @@ public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynam
 
   @Override
   public WriteBuilder overwrite(Filter[] filters) {
-    overwritten = Optional.of(Stream.of(filters).filter(filter -> !(filter instanceof AlwaysTrue)).toList());
+    overwritten =
+        Optional.of(Stream.of(filters).filter(filter -> !(filter instanceof AlwaysTrue)).toList());
     return this;
   }
 
@@ -74,8 +77,13 @@ public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynam
 
       @Override
       public StreamingWrite toStreaming() {
-        Target target = Target.openOrDefine(location, settings, () -> SparkTypes.ofInput(info.schema(), Schema.of()));
-        Operation operation = overwritten.isPresent() ? Operation.INSERT_OVERWRITE_TABLE : OperationOption.forRows(settings, OperationOption.KEY).orElse(Operation.UPSERT);
+        Target target =
+            Target.openOrDefine(
+                location, settings, () -> SparkTypes.ofInput(info.schema(), Schema.of()));
+        Operation operation =
+            overwritten.isPresent()
+                ? Operation.INSERT_OVERWRITE_TABLE
+                : OperationOption.forRows(settings, OperationOption.KEY).orElse(Operation.UPSERT);
         return new StreamSink(target, operation, shapeFor(target), info.queryId());
       }
     };
@@ -85,7 +93,9 @@ public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynam
     Target target = Target.open(location, settings);
     TableState table = target.handle().load();
     if (fillsNewTable && !table.timeline().completedWrites().isEmpty()) {
-      throw TidemarkException.badInput("%s holds a table already. Register it with CREATE TABLE and no query, or choose another location.".formatted(location));
+      throw TidemarkException.badInput(
+          "%s holds a table already. Register it with CREATE TABLE and no query, or choose another location."
+              .formatted(location));
     }
     if (fillsNewTable) {
       target.write(Operation.BULK_INSERT, rows, Terms.NONE);
@@ -98,7 +108,10 @@ public final class TableWriteBuilder implements SupportsOverwrite, SupportsDynam
     }
   }
 
-  /** A session's setting for DataFrames must not turn an INSERT into a delete, so that one counts only as the write's own option. */
+  /**
+   * A session's setting for DataFrames must not turn an INSERT into a delete, so that one counts
+   * only as the write's own option.
+   */
   private Operation insertOperation(TableState table) {
     boolean asked = info.options().containsKey(OperationOption.KEY);
     if (!asked) {

@@ -27,10 +27,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /** A table to change: its tasks run on Spark, and its catalogs are synced after each commit. */
 public final class Target {
@@ -51,8 +51,10 @@ public final class Target {
   }
 
   /** If there is no table, the first write creates one with these columns. */
-  public static Target openOrDefine(Location location, Settings settings, Supplier<Schema> columns) {
-    return new Target(location, settings, site -> site.isTable() ? site.open() : site.define(columns.get()));
+  public static Target openOrDefine(
+      Location location, Settings settings, Supplier<Schema> columns) {
+    return new Target(
+        location, settings, site -> site.isTable() ? site.open() : site.define(columns.get()));
   }
 
   public Site site() {
@@ -68,17 +70,31 @@ public final class Target {
     return write(operation, batchesOf(rows, shape), shape.engine(), terms, Optional.empty());
   }
 
-  Commit write(Operation operation, JavaRDD<Batch> rows, Schema columns, Terms terms, Optional<CheckpointUpdate> checkpoint) {
-    return operations().write(new TableWriter(handle, Optional.empty(), checkpoint), operation, new SparkInput(rows, columns, site, parallelism(operation), terms));
+  Commit write(
+      Operation operation,
+      JavaRDD<Batch> rows,
+      Schema columns,
+      Terms terms,
+      Optional<CheckpointUpdate> checkpoint) {
+    return operations()
+        .write(
+            new TableWriter(handle, Optional.empty(), checkpoint),
+            operation,
+            new SparkInput(rows, columns, site, parallelism(operation), terms));
   }
 
   /** Commits new columns and no rows. */
   public void evolve(Schema schema) {
-    operations().write(new TableWriter(handle, Optional.of(schema), Optional.empty()), Operation.INSERT, new LocalInput(List::of, Resources.of(site.options()), Progress.NONE));
+    operations()
+        .write(
+            new TableWriter(handle, Optional.of(schema), Optional.empty()),
+            Operation.INSERT,
+            new LocalInput(List::of, Resources.of(site.options()), Progress.NONE));
   }
 
   public void dropPartitions(List<String> partitions) {
-    operations().dropPartitions(new TableWriter(handle, Optional.empty(), Optional.empty()), partitions);
+    operations()
+        .dropPartitions(new TableWriter(handle, Optional.empty(), Optional.empty()), partitions);
   }
 
   public void sync() {
@@ -95,26 +111,30 @@ public final class Target {
 
   /** As in Hudi, 0 leaves the choice to us. */
   private Optional<Integer> parallelism(Operation operation) {
-    String name = switch (operation) {
-      case UPSERT, SOFT_DELETE -> "upsert";
-      case BULK_INSERT -> "bulkinsert";
-      case DELETE -> "delete";
-      case INSERT, INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE -> "insert";
-    };
+    String name =
+        switch (operation) {
+          case UPSERT, SOFT_DELETE -> "upsert";
+          case BULK_INSERT -> "bulkinsert";
+          case DELETE -> "delete";
+          case INSERT, INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE -> "insert";
+        };
     String key = "hoodie.%s.shuffle.parallelism".formatted(name);
-    return settings.map().text(key).equals(Optional.of("0")) ? Optional.empty() : settings.map().positive(key);
+    return settings.map().text(key).equals(Optional.of("0"))
+        ? Optional.empty()
+        : settings.map().positive(key);
   }
 
   private record Collect(RowShape shape) implements FlatMapFunction<Iterator<InternalRow>, Batch> {
     @Override
     public Iterator<Batch> call(Iterator<InternalRow> rows) {
       RowCollector collector = new RowCollector(shape);
-      return Jobs.iterator(() -> {
-        while (!collector.isFull() && rows.hasNext()) {
-          collector.add(rows.next());
-        }
-        return collector.isEmpty() ? null : collector.take();
-      });
+      return Jobs.iterator(
+          () -> {
+            while (!collector.isFull() && rows.hasNext()) {
+              collector.add(rows.next());
+            }
+            return collector.isEmpty() ? null : collector.take();
+          });
     }
   }
 }

@@ -17,8 +17,8 @@ public record EntryShape(View view, Style style) {
   /** The serde property in which Spark looks for the location. */
   public static final String PATH = "path";
 
-/** The serde property that tells Spark to leave out the logs. */
-public static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
+  /** The serde property that tells Spark to leave out the logs. */
+  public static final String READ_OPTIMIZED = "hoodie.query.as.ro.table";
 
   /**
    * The definition that the table calls for.

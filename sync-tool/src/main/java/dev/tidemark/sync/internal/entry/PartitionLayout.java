@@ -64,11 +64,11 @@ public final class PartitionLayout {
   }
 
   /** The values of a partition in an entry that a sync has made with no option. */
-public List<String> values(String path) {
-return values(path, columns(), /* dashes= */ false);
-}
+  public List<String> values(String path) {
+    return values(path, columns(), /* dashes= */ false);
+  }
 
-public boolean formatsTime(int key) {
+  public boolean formatsTime(int key) {
     return keys.get(key).formatsTime();
   }
 

@@ -1,8 +1,11 @@
 package dev.tidemark.sync.internal.hive;
 
-import dev.tidemark.sync.internal.spi.Directory;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.sync.internal.config.OptionMap;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.Directory;
+import dev.tidemark.sync.internal.spi.StoredPartition;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import dev.tidemark.sync.internal.thrift.ClientSettings;
 import dev.tidemark.sync.internal.thrift.Connections;
 import dev.tidemark.sync.internal.thrift.Connections.Request;
@@ -10,18 +13,13 @@ import dev.tidemark.sync.internal.thrift.Endpoint;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.Catalog;
-import dev.tidemark.sync.internal.spi.StoredPartition;
-import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
-import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.GetCatalogRequest;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
-import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TApplicationException;
@@ -161,11 +159,11 @@ public final class HiveCatalog implements Catalog {
 
   @Override
   public Directory directory() {
-return new HiveDirectory(this, namespace);
-}
+    return new HiveDirectory(this, namespace);
+  }
 
-@Override
-public String diagnose() {
+  @Override
+  public String diagnose() {
     if (!connections.metastoreExists()) {
       return "Not created yet; the first sync creates it";
     }

@@ -8,16 +8,19 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
+
 /** A Hive Metastore's databases and tables. */
 record HiveDirectory(HiveCatalog catalog, Namespace namespace) implements Directory {
   @Override
   public List<String> databases() {
-    return catalog.call("list the databases", client -> client.get_databases(namespace.qualify("*")));
+    return catalog.call(
+        "list the databases", client -> client.get_databases(namespace.qualify("*")));
   }
 
   @Override
   public Optional<String> databaseLocation(String database) {
-    return catalog.find("read the database", client -> client.get_database(namespace.qualify(database)))
+    return catalog
+        .find("read the database", client -> client.get_database(namespace.qualify(database)))
         .map(found -> Objects.requireNonNullElse(found.getLocationUri(), ""));
   }
 
@@ -34,23 +37,35 @@ record HiveDirectory(HiveCatalog catalog, Namespace namespace) implements Direct
 
   @Override
   public void dropDatabase(String database) {
-    drop("drop the database", client -> client.drop_database(namespace.qualify(database), /* deleteData= */ false, /* cascade= */ false));
+    drop(
+        "drop the database",
+        client ->
+            client.drop_database(
+                namespace.qualify(database), /* deleteData= */ false, /* cascade= */ false));
   }
 
   @Override
   public List<String> tables(String database) {
-    return catalog.call("list the tables", client -> client.get_all_tables(namespace.qualify(database)));
+    return catalog.call(
+        "list the tables", client -> client.get_all_tables(namespace.qualify(database)));
   }
 
   @Override
   public void dropTable(EntryName name) {
-    drop("drop the table", client -> client.drop_table(namespace.qualify(name.database()), name.table(), /* deleteData= */ false));
+    drop(
+        "drop the table",
+        client ->
+            client.drop_table(
+                namespace.qualify(name.database()), name.table(), /* deleteData= */ false));
   }
 
   private void drop(String action, HiveCatalog.Write write) {
-    var unused = catalog.find(action, client -> {
-      write.send(client);
-      return true;
-    });
+    var unused =
+        catalog.find(
+            action,
+            client -> {
+              write.send(client);
+              return true;
+            });
   }
 }

@@ -2,10 +2,10 @@ package dev.tidemark.sync.internal.hive;
 
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.storage.PathEscaping;
-import dev.tidemark.sync.model.Column;
-import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.internal.spi.StoredPartition;
 import dev.tidemark.sync.internal.spi.StoredTable;
+import dev.tidemark.sync.model.Column;
+import dev.tidemark.sync.model.Partition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

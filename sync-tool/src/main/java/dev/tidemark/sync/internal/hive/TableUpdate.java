@@ -1,7 +1,7 @@
 package dev.tidemark.sync.internal.hive;
 
-import dev.tidemark.sync.model.TableDefinition;
 import dev.tidemark.sync.internal.spi.StoredTable;
+import dev.tidemark.sync.model.TableDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

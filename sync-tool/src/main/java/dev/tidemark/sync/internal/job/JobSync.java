@@ -1,5 +1,7 @@
 package dev.tidemark.sync.internal.job;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
@@ -7,22 +9,21 @@ import dev.tidemark.sync.CatalogSync;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.SyncReport;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One sync inside a job, reported in its log. */
 public final class JobSync {
-private static final Logger LOG = LoggerFactory.getLogger(JobSync.class);
+  private static final Logger LOG = LoggerFactory.getLogger(JobSync.class);
 
-private JobSync() {}
+  private JobSync() {}
 
-/** Throws if any entry fails. */
-public static void run(JobOptions options, List<String> catalogs, String location) {
-try (CatalogSync sync = CatalogSync.to(catalogs, options.forSync())) {
-report(sync.run(HudiTable.open(location, options.forTable())));
-}
-}
+  /** Throws if any entry fails. */
+  public static void run(JobOptions options, List<String> catalogs, String location) {
+    try (CatalogSync sync = CatalogSync.to(catalogs, options.forSync())) {
+      report(sync.run(HudiTable.open(location, options.forTable())));
+    }
+  }
 
   private static void report(List<SyncReport> reports) {
     for (SyncReport report : reports) {
@@ -42,5 +43,4 @@ report(sync.run(HudiTable.open(location, options.forTable())));
       throw new TidemarkException(Fault.FAILED, messages, failures.get(0));
     }
   }
-
 }

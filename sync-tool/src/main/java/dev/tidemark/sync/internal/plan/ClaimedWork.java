@@ -1,12 +1,12 @@
 package dev.tidemark.sync.internal.plan;
 
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.Catalog;
-import dev.tidemark.sync.internal.spi.StoredTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.tidemark.sync.internal.plan;
 
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.sync.internal.entry.View;
+import dev.tidemark.sync.internal.spi.Catalog;
+import dev.tidemark.sync.internal.spi.StoredTable;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.EntryName;
 import dev.tidemark.sync.model.TableDefinition;
-import dev.tidemark.sync.internal.spi.Catalog;
-import dev.tidemark.sync.internal.spi.StoredTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

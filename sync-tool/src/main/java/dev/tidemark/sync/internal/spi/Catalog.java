@@ -92,9 +92,9 @@ public interface Catalog extends AutoCloseable {
   }
 
   /** What SQL statements need beyond a sync. A sync never asks for it. */
-Directory directory();
+  Directory directory();
 
-/** Tests the connection without writing, and says in a few words what answered. */
+  /** Tests the connection without writing, and says in a few words what answered. */
   String diagnose();
 
   @Override

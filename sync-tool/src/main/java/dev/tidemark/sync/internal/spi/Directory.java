@@ -3,7 +3,10 @@ package dev.tidemark.sync.internal.spi;
 import dev.tidemark.sync.model.EntryName;
 import java.util.List;
 import java.util.Optional;
-/** Lists and drops a catalog's databases and tables, for a user's own statement. It deletes no file. */
+
+/**
+ * Lists and drops a catalog's databases and tables, for a user's own statement. It deletes no file.
+ */
 public interface Directory {
   List<String> databases();
 

@@ -1,19 +1,19 @@
 package dev.tidemark.engine.internal.commit;
 
+import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.storage.FileEntry;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.engine.internal.storage.Location;
-import dev.tidemark.engine.internal.storage.Storage;
 
 /**
  * The empty files that announce each data file of a pending write. Hudi rolls back by them alone.
  */
 public record Markers(Storage storage, Location table, String instant) {
   public static final String FOLDER = ".hoodie/.temp";
-private static final String SUFFIX = ".marker.";
+  private static final String SUFFIX = ".marker.";
 
   /** Why the file is written. */
   public enum Kind {
@@ -28,32 +28,37 @@ private static final String SUFFIX = ".marker.";
   }
 
   public boolean announces(String path, Kind kind) {
-return storage.find(marker(path, kind)).isPresent();
-}
+    return storage.find(marker(path, kind)).isPresent();
+  }
 
-public void withdraw(String path, Kind kind) {
-storage.delete(marker(path, kind));
-}
+  public void withdraw(String path, Kind kind) {
+    storage.delete(marker(path, kind));
+  }
 
-/** The paths of all announced files. */
-public List<String> announced() {
-List<FileEntry> top = storage.list(folder());
-List<String> subfolders = top.stream().filter(FileEntry::isFolder).map(FileEntry::name).toList();
-List<String> paths = new ArrayList<>();
-collect("", top, storage.listerBelow(folder(), subfolders), paths);
-return paths;
-}
+  /** The paths of all announced files. */
+  public List<String> announced() {
+    List<FileEntry> top = storage.list(folder());
+    List<String> subfolders =
+        top.stream().filter(FileEntry::isFolder).map(FileEntry::name).toList();
+    List<String> paths = new ArrayList<>();
+    collect("", top, storage.listerBelow(folder(), subfolders), paths);
+    return paths;
+  }
 
-private static void collect(String prefix, List<FileEntry> entries, Function<String, List<FileEntry>> lister, List<String> paths) {
-for (FileEntry entry : entries) {
-String path = prefix + entry.name();
-if (entry.isFolder()) {
-collect(path + "/", lister.apply(path), lister, paths);
-} else if (entry.name().contains(SUFFIX)) {
-paths.add(path.substring(0, path.lastIndexOf(SUFFIX)));
-}
-}
-}
+  private static void collect(
+      String prefix,
+      List<FileEntry> entries,
+      Function<String, List<FileEntry>> lister,
+      List<String> paths) {
+    for (FileEntry entry : entries) {
+      String path = prefix + entry.name();
+      if (entry.isFolder()) {
+        collect(path + "/", lister.apply(path), lister, paths);
+      } else if (entry.name().contains(SUFFIX)) {
+        paths.add(path.substring(0, path.lastIndexOf(SUFFIX)));
+      }
+    }
+  }
 
   /** For a write that has committed, which must not seem to fail over this. */
   public void deleteQuietly() {

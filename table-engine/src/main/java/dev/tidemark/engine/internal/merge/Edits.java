@@ -1,10 +1,10 @@
 package dev.tidemark.engine.internal.merge;
 
-import dev.tidemark.engine.internal.spill.Inbox;
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.parallel.Workers;
+import dev.tidemark.engine.internal.spill.Inbox;
 import dev.tidemark.engine.internal.spill.Run;
 import dev.tidemark.engine.internal.spill.SortedRuns;
 import dev.tidemark.engine.internal.spill.Spill;
@@ -85,24 +85,24 @@ public final class Edits {
   }
 
   public SortedRuns runs() {
-return runs;
-}
+    return runs;
+  }
 
-/** Adds the {@link #runs} of other processes. */
-public void receive(Inbox theirs) {
-Run run = new Run(spill, schema);
-Batches all = theirs.read(schema, schema.size() - 1);
-for (Batch batch = all.next(); batch != null; batch = all.next()) {
-for (int row = 0; !hasDeletes && row < batch.size(); row++) {
-hasDeletes = isDelete(batch, row);
-}
-bytes.addAndGet(batch.byteSize());
-run.add(batch);
-}
-runs.add(run);
-}
+  /** Adds the {@link #runs} of other processes. */
+  public void receive(Inbox theirs) {
+    Run run = new Run(spill, schema);
+    Batches all = theirs.read(schema, schema.size() - 1);
+    for (Batch batch = all.next(); batch != null; batch = all.next()) {
+      for (int row = 0; !hasDeletes && row < batch.size(); row++) {
+        hasDeletes = isDelete(batch, row);
+      }
+      bytes.addAndGet(batch.byteSize());
+      run.add(batch);
+    }
+    runs.add(run);
+  }
 
-/** Starts one pass over the stream. */
+  /** Starts one pass over the stream. */
   public Pass newPass() {
     return new Pass();
   }

@@ -57,15 +57,27 @@ public record SliceFormat(
       return ParquetReader.open(storage, file);
     } catch (TidemarkException e) {
       throw explain(e, storage, List.of(base));
-}
-}
+    }
+  }
 
-/** A failure to read some files, or a plainer one if its cause is that one of them has vanished. */
-public TidemarkException explain(TidemarkException failure, Storage storage, List<DataFile> files) {
-return files.stream().map(file -> table.resolve(file.path())).filter(file -> storage.find(file).isEmpty()).findFirst()
-.map(file -> new TidemarkException(Fault.FAILED, "%s is gone. It was probably cleaned while it was being read; read the table again.".formatted(file), failure))
-.orElse(failure);
-}
+  /**
+   * A failure to read some files, or a plainer one if its cause is that one of them has vanished.
+   */
+  public TidemarkException explain(
+      TidemarkException failure, Storage storage, List<DataFile> files) {
+    return files.stream()
+        .map(file -> table.resolve(file.path()))
+        .filter(file -> storage.find(file).isEmpty())
+        .findFirst()
+        .map(
+            file ->
+                new TidemarkException(
+                    Fault.FAILED,
+                    "%s is gone. It was probably cleaned while it was being read; read the table again."
+                        .formatted(file),
+                    failure))
+        .orElse(failure);
+  }
 
   /** Reads a file of the given instant and partition in the table's present names and types. */
   public Batches read(RowFile file, String instant, String partition, Schema wanted) {

@@ -1,9 +1,8 @@
 package dev.tidemark.engine.internal.scan;
 
+import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
-import java.util.function.Supplier;
-import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.config.TableKeys;
 import dev.tidemark.engine.internal.filter.ColumnRange;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,22 +49,22 @@ public record ScanTask(
 
   /** Reads a share of the base file. A slice with logs can only be read whole. */
   public Batches open(Storage storage, Resources resources, Share share) {
-Batches rows = explaining(storage, () -> read(storage, resources, share));
-Batches explained = () -> explaining(storage, rows::next);
-return explained.andClose(rows::close);
-}
+    Batches rows = explaining(storage, () -> read(storage, resources, share));
+    Batches explained = () -> explaining(storage, rows::next);
+    return explained.andClose(rows::close);
+  }
 
-/** A clean can take a log before it is opened, and on S3 or HDFS any file while it is open. */
-private <T extends @Nullable Object> T explaining(Storage storage, Supplier<T> step) {
-try {
-return step.get();
-} catch (TidemarkException e) {
-throw e.fault() == Fault.FAILED ? format.explain(e, storage, slice.files()) : e;
-}
-}
+  /** A clean can take a log before it is opened, and on S3 or HDFS any file while it is open. */
+  private <T extends @Nullable Object> T explaining(Storage storage, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (TidemarkException e) {
+      throw e.fault() == Fault.FAILED ? format.explain(e, storage, slice.files()) : e;
+    }
+  }
 
-private Batches read(Storage storage, Resources resources, Share share) {
-if (!slice.logs().isEmpty() && !share.isWhole()) {
+  private Batches read(Storage storage, Resources resources, Share share) {
+    if (!slice.logs().isEmpty() && !share.isWhole()) {
       throw new IllegalArgumentException("Cannot split " + slice.group() + ", which has logs");
     }
     List<String> tested =

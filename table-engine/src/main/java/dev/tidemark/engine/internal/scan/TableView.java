@@ -203,7 +203,7 @@ public final class TableView {
   }
 
   /** One for each slice that may hold wanted rows. */
-public List<ScanTask> tasks(Schema columns, List<Filter> filters) {
+  public List<ScanTask> tasks(Schema columns, List<Filter> filters) {
     SliceFormat format = table.sliceFormat();
     List<FileSlice> all = filters.isEmpty() ? slices() : list(format, filters);
     if (all.stream().anyMatch(slice -> !slice.logs().isEmpty())) {

@@ -1,8 +1,5 @@
 package dev.tidemark.engine.internal.service;
 
-import dev.tidemark.engine.internal.write.FileTask;
-import dev.tidemark.engine.internal.write.TaskRunner;
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.engine.data.Schema;
@@ -16,7 +13,6 @@ import dev.tidemark.engine.internal.config.FileSizing;
 import dev.tidemark.engine.internal.config.IndexSettings;
 import dev.tidemark.engine.internal.config.Option;
 import dev.tidemark.engine.internal.config.Resources;
-import dev.tidemark.engine.internal.parallel.Meter;
 import dev.tidemark.engine.internal.schema.ColumnPath;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.PendingServices;
@@ -29,10 +25,11 @@ import dev.tidemark.engine.internal.timeline.MetadataCodec;
 import dev.tidemark.engine.internal.timeline.TimelineStore;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.write.FileContext;
+import dev.tidemark.engine.internal.write.FileTask;
+import dev.tidemark.engine.internal.write.TaskRunner;
 import dev.tidemark.engine.internal.write.WritePlan;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.DataFile;
-import dev.tidemark.engine.model.Progress;
 import dev.tidemark.engine.model.TimelineInstant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,6 +39,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Rewrites each partition's small slices as fewer, larger files, sorted if the policy says so. */
 public record Clusterer(TableHandle handle, TaskRunner runner) {
@@ -159,9 +157,13 @@ public record Clusterer(TableHandle handle, TaskRunner runner) {
             0,
             FileSizing.of(table.options(), resources).parquet());
     FileContext context = FileContext.of(table, instant, table.schema(), sizing);
-    List<FileTask> tasks = IntStream.range(0, groups.size()).<FileTask>mapToObj(number -> new ClusteringTask(number, groups.get(number), sortColumns)).toList();
-return runner.run("Clustering", table, context, tasks, () -> {});
-}
+    List<FileTask> tasks =
+        IntStream.range(0, groups.size())
+            .<FileTask>mapToObj(
+                number -> new ClusteringTask(number, groups.get(number), sortColumns))
+            .toList();
+    return runner.run("Clustering", table, context, tasks, () -> {});
+  }
 
   private static ObjectNode plan(
       TableState table, Collection<List<FileSlice>> groups, List<ColumnPath> sortColumns) {

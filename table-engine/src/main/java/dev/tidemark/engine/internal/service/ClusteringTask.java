@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.service;
 
-import dev.tidemark.engine.internal.write.FileTask;
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
@@ -19,15 +18,16 @@ import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.vector.Vector;
 import dev.tidemark.engine.internal.write.BaseFileWriter;
 import dev.tidemark.engine.internal.write.FileContext;
-import java.io.Serializable;
+import dev.tidemark.engine.internal.write.FileTask;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Copies some slices of one partition into new file groups. Rows keep their meta columns. */
-record ClusteringTask(int number, List<FileSlice> slices, List<ColumnPath> sortColumns) implements FileTask {
-@Override
-public List<WriteStat> run(FileContext context, Storage storage, Resources resources) {
+record ClusteringTask(int number, List<FileSlice> slices, List<ColumnPath> sortColumns)
+    implements FileTask {
+  @Override
+  public List<WriteStat> run(FileContext context, Storage storage, Resources resources) {
     SliceReader reader = new SliceReader(context.format(), storage, resources);
     Schema columns = context.rowSchema();
     try (Spill spill = Spill.forOneThread(resources);

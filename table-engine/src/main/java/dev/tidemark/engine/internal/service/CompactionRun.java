@@ -1,8 +1,5 @@
 package dev.tidemark.engine.internal.service;
 
-import dev.tidemark.engine.internal.write.FileTask;
-import dev.tidemark.engine.internal.write.TaskRunner;
-import java.util.stream.IntStream;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.CommitPoint;
@@ -15,13 +12,11 @@ import dev.tidemark.engine.internal.config.FileSizing;
 import dev.tidemark.engine.internal.config.Options;
 import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.config.Support;
-import dev.tidemark.engine.internal.parallel.Meter;
 import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.Partitions;
 import dev.tidemark.engine.internal.slices.StoredGroup;
-import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.table.Completeness;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.timeline.Actions;
@@ -29,7 +24,8 @@ import dev.tidemark.engine.internal.timeline.CommitMetadata;
 import dev.tidemark.engine.internal.timeline.CompactionPlan;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.write.FileContext;
-import dev.tidemark.engine.model.Progress;
+import dev.tidemark.engine.internal.write.FileTask;
+import dev.tidemark.engine.internal.write.TaskRunner;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
 import java.util.HashMap;
@@ -38,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * One process's attempt at a scheduled compaction. Its heartbeat keeps other processes off it.
@@ -70,8 +67,11 @@ record CompactionRun(
     Committed commit;
     try {
       List<FileSlice> slices = inputs(then, resources.workers());
-      List<FileTask> tasks = IntStream.range(0, slices.size()).<FileTask>mapToObj(number -> new CompactionTask(number, slices.get(number))).toList();
-List<WriteStat> stats = runner.run("Compacting", table, context, tasks, heartbeat::verify);
+      List<FileTask> tasks =
+          IntStream.range(0, slices.size())
+              .<FileTask>mapToObj(number -> new CompactionTask(number, slices.get(number)))
+              .toList();
+      List<WriteStat> stats = runner.run("Compacting", table, context, tasks, heartbeat::verify);
       CommitMetadata metadata =
           new CommitMetadata(
               CommitMetadata.COMPACT,
@@ -166,8 +166,6 @@ List<WriteStat> stats = runner.run("Compacting", table, context, tasks, heartbea
                         .toList()))
         .toList();
   }
-
-  
 
   /** Another process may have taken the compaction over, and its files bear the same instant. */
   private void deleteOwnFiles(FileContext context, TidemarkException failure) {

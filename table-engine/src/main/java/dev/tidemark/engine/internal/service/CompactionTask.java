@@ -1,7 +1,5 @@
 package dev.tidemark.engine.internal.service;
 
-import dev.tidemark.engine.internal.write.FileTask;
-import java.util.List;
 import dev.tidemark.engine.internal.config.Resources;
 import dev.tidemark.engine.internal.merge.LoggedChanges;
 import dev.tidemark.engine.internal.merge.SliceReader;
@@ -13,13 +11,14 @@ import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.write.BaseFileWriter;
 import dev.tidemark.engine.internal.write.FileContext;
+import dev.tidemark.engine.internal.write.FileTask;
 import dev.tidemark.engine.internal.write.Growth;
-import java.io.Serializable;
+import java.util.List;
 
 /** Merges one slice into a new base file. */
 record CompactionTask(int number, FileSlice slice) implements FileTask {
-@Override
-public List<WriteStat> run(FileContext context, Storage storage, Resources resources) {
+  @Override
+  public List<WriteStat> run(FileContext context, Storage storage, Resources resources) {
     SliceReader reader = new SliceReader(context.format(), storage, resources);
     try (Spill spill = Spill.forOneThread(resources)) {
       LoggedChanges changes = reader.readLogs(slice, context.rowSchema(), spill);

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.service;
 
-import dev.tidemark.engine.internal.write.TaskRunner;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Committed;
 import dev.tidemark.engine.internal.commit.TableLock;
@@ -20,9 +19,9 @@ import dev.tidemark.engine.internal.timeline.InstantTimes;
 import dev.tidemark.engine.internal.timeline.Timeline;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.write.FileContext;
+import dev.tidemark.engine.internal.write.TaskRunner;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.DataFile;
-import dev.tidemark.engine.model.Progress;
 import dev.tidemark.engine.model.TableType;
 import dev.tidemark.engine.model.TimelineInstant;
 import dev.tidemark.engine.model.TimelineInstant.State;
@@ -139,15 +138,15 @@ public record Compactor(TableHandle handle, TaskRunner runner) {
   }
 
   /** Runs those that are scheduled, and then one of all other logs. */
-List<Commit> compactAll(Consumer<Commit> afterEach) {
-List<Commit> commits = new ArrayList<>(runScheduled(afterEach));
-if (schedule().isPresent()) {
-commits.addAll(runScheduled(afterEach));
-}
-return commits;
-}
+  List<Commit> compactAll(Consumer<Commit> afterEach) {
+    List<Commit> commits = new ArrayList<>(runScheduled(afterEach));
+    if (schedule().isPresent()) {
+      commits.addAll(runScheduled(afterEach));
+    }
+    return commits;
+  }
 
-/** Returns the table as the last of them left it. */
+  /** Returns the table as the last of them left it. */
   TableState runScheduled(TableState recent, Consumer<Commit> afterEach) {
     FileContext.checkWritable(recent);
     TableState table = recent;

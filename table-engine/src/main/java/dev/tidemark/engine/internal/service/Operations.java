@@ -11,15 +11,19 @@ import dev.tidemark.engine.model.Operation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+
 /**
- * A change to a table with all that follows its commit: the listeners, and then the services that are due.
+ * A change to a table with all that follows its commit: the listeners, and then the services that
+ * are due.
  *
  * @param listeners each is called even if one before it fails
  */
 public record Operations(TableHandle handle, TaskRunner runner, List<Consumer<Commit>> listeners) {
   public Commit write(TableWriter writer, Operation operation, WriteInput input) {
     Upkeep.check(handle, () -> writer.schemaAfter(operation, input.schema()));
-    return followUp(writer.write(operation, input, () -> new Compactor(handle, runner).compactAll(compaction -> {})));
+    return followUp(
+        writer.write(
+            operation, input, () -> new Compactor(handle, runner).compactAll(compaction -> {})));
   }
 
   public Commit dropPartitions(TableWriter writer, List<String> partitions) {

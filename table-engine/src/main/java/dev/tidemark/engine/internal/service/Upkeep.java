@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.service;
 
-import dev.tidemark.engine.internal.write.TaskRunner;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidemark.engine.data.Schema;
@@ -13,8 +12,8 @@ import dev.tidemark.engine.internal.config.RetentionPolicy;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.table.TableHandle;
 import dev.tidemark.engine.internal.table.TableState;
+import dev.tidemark.engine.internal.write.TaskRunner;
 import dev.tidemark.engine.model.Commit;
-import dev.tidemark.engine.model.Progress;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

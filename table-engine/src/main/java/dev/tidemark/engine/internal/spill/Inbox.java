@@ -6,6 +6,7 @@ import dev.tidemark.engine.internal.vector.Batches;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+
 /** Takes {@link Parcel}s in any order, and holds them in a {@link Spill}. */
 public final class Inbox {
   private record Stored(Spill.Block block, int rows) {}
@@ -19,7 +20,9 @@ public final class Inbox {
 
   public void add(Parcel parcel) {
     runs.computeIfAbsent(parcel.run(), run -> new TreeMap<>())
-        .put(parcel.position(), new Stored(spill.store(parcel.block()), Batch.sizeOf(parcel.block())));
+        .put(
+            parcel.position(),
+            new Stored(spill.store(parcel.block()), Batch.sizeOf(parcel.block())));
   }
 
   /** All rows, merged by the column that they were sorted by. */

@@ -10,8 +10,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
+
 /**
- * One block of a sorted run, on its way to another process. An {@link Inbox} puts the runs together again.
+ * One block of a sorted run, on its way to another process. An {@link Inbox} puts the runs together
+ * again.
  *
  * @param run unique among those that reach one inbox
  * @param position orders the blocks of a run
@@ -26,18 +28,25 @@ public record Parcel(long run, int position, byte[] block) {
 
   public static Parcel fromBytes(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
-    return new Parcel(in.getLong(), in.getInt(), Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length));
+    return new Parcel(
+        in.getLong(), in.getInt(), Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length));
   }
 
   public int sender() {
-return (int) (run >>> Integer.SIZE);
-}
-
-public byte[] toBytes() {
-    return ByteBuffer.allocate(HEADER_BYTES + block.length).putLong(run).putInt(position).put(block).array();
+    return (int) (run >>> Integer.SIZE);
   }
 
-  /** Deals the rows into numbered shares by a hash of their keys. Shares without rows are left out. */
+  public byte[] toBytes() {
+    return ByteBuffer.allocate(HEADER_BYTES + block.length)
+        .putLong(run)
+        .putInt(position)
+        .put(block)
+        .array();
+  }
+
+  /**
+   * Deals the rows into numbered shares by a hash of their keys. Shares without rows are left out.
+   */
   public Map<Integer, Parcel> split(Schema schema, int keyColumn, int shares) {
     Batch rows = Batch.deserialize(schema, block);
     BytesVector keys = (BytesVector) rows.column(keyColumn);
@@ -46,13 +55,16 @@ public byte[] toBytes() {
     for (int row = 0; row < rows.size(); row++) {
       hash.reset();
       hash.update(keys.data(), keys.start(row), keys.length(row));
-      members.computeIfAbsent((int) (hash.getValue() % shares), share -> IntStream.builder()).add(row);
+      members
+          .computeIfAbsent((int) (hash.getValue() % shares), share -> IntStream.builder())
+          .add(row);
     }
     Map<Integer, Parcel> parcels = new HashMap<>();
-    members.forEach((share, own) -> {
-      int[] picked = own.build().toArray();
-      parcels.put(share, of(run, position, Picks.select(rows, picked, picked.length)));
-    });
+    members.forEach(
+        (share, own) -> {
+          int[] picked = own.build().toArray();
+          parcels.put(share, of(run, position, Picks.select(rows, picked, picked.length)));
+        });
     return parcels;
   }
 }

@@ -1,14 +1,14 @@
 package dev.tidemark.engine.internal.spill;
 
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Batches;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Rows in the order in which they were added, held by a {@link Spill}. */
 public final class Run {
@@ -43,15 +43,16 @@ public final class Run {
   }
 
   void add(Spill.Block block, int blockRows) {
-blocks.add(block);
-rows += blockRows;
-}
+    blocks.add(block);
+    rows += blockRows;
+  }
 
-Stream<Supplier<Parcel>> parcels(long run) {
-return IntStream.range(0, blocks.size()).mapToObj(i -> () -> new Parcel(run, i, blocks.get(i).load()));
-}
+  Stream<Supplier<Parcel>> parcels(long run) {
+    return IntStream.range(0, blocks.size())
+        .mapToObj(i -> () -> new Parcel(run, i, blocks.get(i).load()));
+  }
 
-public long rows() {
+  public long rows() {
     return rows;
   }
 

@@ -1,12 +1,11 @@
 package dev.tidemark.engine.internal.spill;
 
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.internal.vector.Batches;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Rows in runs that are each sorted by one column of bytes, to be read as one sorted stream. */
 public final class SortedRuns {
@@ -47,15 +46,18 @@ public final class SortedRuns {
   }
 
   /**
- * The blocks as they are, each loaded on request, for another process to merge.
- *
- * @param sender a number that no other sender to the same {@link Inbox} has
- */
-public synchronized List<Supplier<Parcel>> parcels(int sender) {
-return IntStream.range(0, runs.size()).boxed().flatMap(i -> runs.get(i).parcels(((long) sender << Integer.SIZE) | i)).toList();
-}
+   * The blocks as they are, each loaded on request, for another process to merge.
+   *
+   * @param sender a number that no other sender to the same {@link Inbox} has
+   */
+  public synchronized List<Supplier<Parcel>> parcels(int sender) {
+    return IntStream.range(0, runs.size())
+        .boxed()
+        .flatMap(i -> runs.get(i).parcels(((long) sender << Integer.SIZE) | i))
+        .toList();
+  }
 
-private Batches merge(List<Run> inputs) {
+  private Batches merge(List<Run> inputs) {
     if (inputs.size() == 1) {
       return inputs.get(0).read();
     }

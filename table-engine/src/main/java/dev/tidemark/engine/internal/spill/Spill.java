@@ -3,7 +3,6 @@ package dev.tidemark.engine.internal.spill;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.config.Option;
 import dev.tidemark.engine.internal.config.Resources;
-import dev.tidemark.engine.internal.vector.Batch;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

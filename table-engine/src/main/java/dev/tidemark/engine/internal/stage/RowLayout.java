@@ -1,9 +1,9 @@
 package dev.tidemark.engine.internal.stage;
 
-import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.data.DataType.Primitive;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.keys.PartitionPaths;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.BytesVector;
@@ -30,11 +30,12 @@ public final class RowLayout implements Serializable {
   private final boolean hasPartitions;
 
   public RowLayout(RowRules rules, Operation operation) {
-data = switch (operation) {
-case DELETE -> rules.rootsOf(rules.locatingColumns());
-case SOFT_DELETE -> softDeleted(rules);
-default -> rules.schema();
-};
+    data =
+        switch (operation) {
+          case DELETE -> rules.rootsOf(rules.locatingColumns());
+          case SOFT_DELETE -> softDeleted(rules);
+          default -> rules.schema();
+        };
     List<Field> fields = new ArrayList<>(data.fields());
     keyColumn = rules.keys().verbatimColumn().map(data::indexOf).orElse(fields.size());
     if (keyColumn == fields.size()) {
@@ -126,18 +127,19 @@ default -> rules.schema();
   }
 
   /** The columns that a soft delete keeps. */
-private static Schema softDeleted(RowRules rules) {
-Schema kept = rules.essentialSchema();
-for (Field field : rules.schema().fields()) {
-if (!field.nullable() && kept.indexOf(field.name()) < 0) {
-throw TidemarkException.badInput(
-"Cannot soft delete: the table requires a value in column '%s'. Delete the rows instead.".formatted(field.name()));
-}
-}
-return kept;
-}
+  private static Schema softDeleted(RowRules rules) {
+    Schema kept = rules.essentialSchema();
+    for (Field field : rules.schema().fields()) {
+      if (!field.nullable() && kept.indexOf(field.name()) < 0) {
+        throw TidemarkException.badInput(
+            "Cannot soft delete: the table requires a value in column '%s'. Delete the rows instead."
+                .formatted(field.name()));
+      }
+    }
+    return kept;
+  }
 
-private static LongVector sequences(long firstRow, int rows, IntPredicate isDelete) {
+  private static LongVector sequences(long firstRow, int rows, IntPredicate isDelete) {
     LongVector sequences = new LongVector(Primitive.LONG, rows);
     long[] numbers = sequences.extend(rows);
     for (int row = 0; row < rows; row++) {

@@ -129,24 +129,31 @@ public record RowRules(
 
   /** Those, and the ordering column: all that a soft delete leaves of a row. */
   private List<ColumnPath> essentialColumns() {
-return Stream.concat(locatingColumns().stream(), Stream.ofNullable(ordering)).toList();
-}
+    return Stream.concat(locatingColumns().stream(), Stream.ofNullable(ordering)).toList();
+  }
 
-/** The top-level columns that hold the key, partition and ordering columns. */
-public Schema essentialSchema() {
-return rootsOf(essentialColumns());
-}
+  /** The top-level columns that hold the key, partition and ordering columns. */
+  public Schema essentialSchema() {
+    return rootsOf(essentialColumns());
+  }
 
-/** The same for a table that may be one that we only read. */
-public static Schema essentialSchemaOf(TableState table) {
-TableConfig config = table.config();
-return table.schema().select(Stream.of(config.keyFields(), config.partitionFields(), config.orderingFields()).flatMap(List::stream)
-.flatMap(name -> ColumnPath.find(table.schema(), name).stream()).map(ColumnPath::root).distinct().toList());
-}
+  /** The same for a table that may be one that we only read. */
+  public static Schema essentialSchemaOf(TableState table) {
+    TableConfig config = table.config();
+    return table
+        .schema()
+        .select(
+            Stream.of(config.keyFields(), config.partitionFields(), config.orderingFields())
+                .flatMap(List::stream)
+                .flatMap(name -> ColumnPath.find(table.schema(), name).stream())
+                .map(ColumnPath::root)
+                .distinct()
+                .toList());
+  }
 
-Schema rootsOf(List<ColumnPath> columns) {
-return schema.select(columns.stream().map(ColumnPath::root).distinct().toList());
-}
+  Schema rootsOf(List<ColumnPath> columns) {
+    return schema.select(columns.stream().map(ColumnPath::root).distinct().toList());
+  }
 
   /** Another type could spell a stored key or path differently, or rank stored rows differently. */
   private void refuseRetyping(Schema stored) {

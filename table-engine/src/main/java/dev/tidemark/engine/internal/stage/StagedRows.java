@@ -1,7 +1,7 @@
 package dev.tidemark.engine.internal.stage;
 
-import java.util.List;
 import dev.tidemark.engine.internal.spill.SortedRuns;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +19,7 @@ public record StagedRows(
     Optional<SortedRuns> inAnyPartition,
     Set<String> partitions) {
   public InputExtent extent() {
-return new InputExtent(layout, List.copyOf(destinations.keySet()), inAnyPartition.isPresent(), partitions);
-}
+    return new InputExtent(
+        layout, List.copyOf(destinations.keySet()), inAnyPartition.isPresent(), partitions);
+  }
 }

@@ -1,9 +1,7 @@
 package dev.tidemark.engine.internal.stage;
 
 import dev.tidemark.engine.data.ColumnBatch;
-import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.RowSource;
-import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.keys.BadValueException;
 import dev.tidemark.engine.internal.keys.Buckets;
@@ -33,7 +31,7 @@ public final class Stager {
   // No partition path starts with a slash.
   private static final String ANY_PARTITION = "/";
   private static final String STAGE = "Reading input";
-private static final int ROW_BITS_PER_PART = 38;
+  private static final int ROW_BITS_PER_PART = 38;
   private static final int MAX_PARTS = 1 << 24;
 
   private final RowRules rules;
@@ -47,7 +45,7 @@ private static final int ROW_BITS_PER_PART = 38;
   public Stager(RowRules rules, Operation operation, Spill spill) {
     this.rules = rules;
     this.operation = operation;
-    
+
     layout = new RowLayout(rules, operation);
     buckets = rules.buckets();
     sorter = new PartitionSorter(spill, layout.schema(), layout.keyColumn());
@@ -61,32 +59,28 @@ private static final int ROW_BITS_PER_PART = 38;
           "One write takes at most %d input files.".formatted(MAX_PARTS));
     }
     Meter meter =
-        new Meter(
-            progress, STAGE, parts.stream().mapToLong(RowSource.Part::weight).sum());
-    workers.forEach(
-        parts.size(), index -> read(parts.get(index), index, meter));
-return finish();
-}
+        new Meter(progress, STAGE, parts.stream().mapToLong(RowSource.Part::weight).sum());
+    workers.forEach(parts.size(), index -> read(parts.get(index), index, meter));
+    return finish();
+  }
 
-/** Stages the one part that this process has of a larger input. Its number breaks ties. */
-public StagedRows stage(RowSource.Part part, int number) {
-read(part, number, new Meter(Progress.NONE, STAGE, 0));
-return finish();
-}
+  /** Stages the one part that this process has of a larger input. Its number breaks ties. */
+  public StagedRows stage(RowSource.Part part, int number) {
+    read(part, number, new Meter(Progress.NONE, STAGE, 0));
+    return finish();
+  }
 
-private StagedRows finish() {
-SortedMap<String, SortedRuns> partitions = sorter.finish();
+  private StagedRows finish() {
+    SortedMap<String, SortedRuns> partitions = sorter.finish();
     Optional<SortedRuns> inAnyPartition = Optional.ofNullable(partitions.remove(ANY_PARTITION));
-    
+
     Map<Destination, SortedRuns> destinations = new LinkedHashMap<>();
     partitions.forEach((name, rows) -> destinations.put(Destination.parse(name), rows));
     return new StagedRows(layout, destinations, inAnyPartition, partitionsNamed);
   }
 
-  
-
   private void read(RowSource.Part part, int number, Meter meter) {
-long nextRow = (long) number << ROW_BITS_PER_PART;
+    long nextRow = (long) number << ROW_BITS_PER_PART;
     long reported = 0;
     try (RowSource.Reader reader = part.open()) {
       for (ColumnBatch batch = reader.next(); batch != null; batch = reader.next()) {

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.table;
 
-import java.util.stream.Stream;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.PendingServices;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,22 +91,30 @@ public record ChangeRange(
   }
 
   /** The latest end that a range can have now without skipping a write that is still pending. */
-public static String latestEnd(TableState table, String since) {
-Optional<String> firstPending = table.layout().goesByCompletion() ? Optional.empty() : pendingAfter(table, since).findFirst();
-return table.timeline().completedWrites().stream().map(ChangeRange::position)
-.filter(time -> time.compareTo(since) > 0 && firstPending.filter(pending -> pending.compareTo(time) < 0).isEmpty())
-.max(Comparator.naturalOrder()).orElse(since);
-}
+  public static String latestEnd(TableState table, String since) {
+    Optional<String> firstPending =
+        table.layout().goesByCompletion()
+            ? Optional.empty()
+            : pendingAfter(table, since).findFirst();
+    return table.timeline().completedWrites().stream()
+        .map(ChangeRange::position)
+        .filter(
+            time ->
+                time.compareTo(since) > 0
+                    && firstPending.filter(pending -> pending.compareTo(time) < 0).isEmpty())
+        .max(Comparator.naturalOrder())
+        .orElse(since);
+  }
 
-/** The times of pending writes that may change rows, oldest first. */
-private static Stream<String> pendingAfter(TableState table, String since) {
-return table.timeline().pending().stream()
-.filter(pending -> Actions.isWrite(pending) && pending.time().compareTo(since) > 0)
-.filter(pending -> !PendingServices.isService(table.store(), pending))
-.map(TimelineInstant::time);
-}
+  /** The times of pending writes that may change rows, oldest first. */
+  private static Stream<String> pendingAfter(TableState table, String since) {
+    return table.timeline().pending().stream()
+        .filter(pending -> Actions.isWrite(pending) && pending.time().compareTo(since) > 0)
+        .filter(pending -> !PendingServices.isService(table.store(), pending))
+        .map(TimelineInstant::time);
+  }
 
-private static String position(TimelineInstant write) {
+  private static String position(TimelineInstant write) {
     return write.completionTime().orElse(write.time());
   }
 
@@ -120,11 +128,11 @@ private static String position(TimelineInstant write) {
   /** The next read would start after such a write, and never see its rows. */
   private static void refuseIfPending(TableState table, String since, String last) {
     Optional<String> pending = pendingAfter(table, since).findFirst();
-if (pending.isPresent() && pending.get().compareTo(last) < 0) {
-throw TidemarkException.failed(
-"Cannot read the changes of %s up to %s: the earlier write %s is still pending, and its rows would be skipped. Read again when it has ended, or only until a time before it."
-.formatted(table.location(), last, pending.get()));
-}
+    if (pending.isPresent() && pending.get().compareTo(last) < 0) {
+      throw TidemarkException.failed(
+          "Cannot read the changes of %s up to %s: the earlier write %s is still pending, and its rows would be skipped. Read again when it has ended, or only until a time before it."
+              .formatted(table.location(), last, pending.get()));
+    }
   }
 
   private static void refuseIfUndone(TableState table, String since) {

@@ -124,11 +124,11 @@ public final class Batch implements ColumnBatch {
   }
 
   /** The number of rows in a serialized batch. */
-public static int sizeOf(byte[] bytes) {
-return Bytes.littleEndianInt(bytes, 0);
-}
+  public static int sizeOf(byte[] bytes) {
+    return Bytes.littleEndianInt(bytes, 0);
+  }
 
-public static Batch deserialize(Schema schema, byte[] bytes) {
+  public static Batch deserialize(Schema schema, byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     int size = in.getInt();
     List<Vector> columns = newVectors(schema, 0);

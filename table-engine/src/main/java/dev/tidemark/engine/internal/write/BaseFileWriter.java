@@ -62,11 +62,10 @@ public final class BaseFileWriter implements AutoCloseable {
     this.previousCommit = previousCommit;
     name = new BaseFileName(group.fileId(), context.writeToken(task), context.instant());
     fileSchema = MetaColumns.prependTo(context.schema());
-    context.announce(storage, 
-            path(),
-            previousCommit.equals(WriteStat.NEW_FILE_GROUP)
-                ? Markers.Kind.CREATE
-                : Markers.Kind.MERGE);
+    context.announce(
+        storage,
+        path(),
+        previousCommit.equals(WriteStat.NEW_FILE_GROUP) ? Markers.Kind.CREATE : Markers.Kind.MERGE);
     parquet =
         new ParquetWriter(
             storage,

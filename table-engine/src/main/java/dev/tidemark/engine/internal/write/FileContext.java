@@ -1,27 +1,26 @@
 package dev.tidemark.engine.internal.write;
 
-import dev.tidemark.engine.internal.commit.Markers;
-import dev.tidemark.engine.internal.parquet.ParquetWriter;
-import dev.tidemark.engine.internal.slices.BaseFileName;
-import dev.tidemark.engine.internal.slices.LogFileName;
-import dev.tidemark.engine.internal.storage.Storage;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.commit.Markers;
 import dev.tidemark.engine.internal.config.FileSizing;
 import dev.tidemark.engine.internal.config.Support;
 import dev.tidemark.engine.internal.merge.SliceFormat;
+import dev.tidemark.engine.internal.parquet.ParquetWriter;
 import dev.tidemark.engine.internal.schema.AvroSchemas;
 import dev.tidemark.engine.internal.schema.MetaColumns;
 import dev.tidemark.engine.internal.schema.StoredAvro;
+import dev.tidemark.engine.internal.slices.BaseFileName;
+import dev.tidemark.engine.internal.slices.LogFileName;
 import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Vector;
-import dev.tidemark.engine.model.DataFile;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +38,9 @@ public record FileContext(
     Schema schema,
     String avroSchema,
     FileSizing sizing,
-    int attempt, long copy) implements Serializable {
+    int attempt,
+    long copy)
+    implements Serializable {
   private static final List<String> ROW_META_COLUMNS =
       List.of(MetaColumns.COMMIT_TIME, MetaColumns.COMMIT_SEQNO, MetaColumns.RECORD_KEY);
 
@@ -57,13 +58,21 @@ public record FileContext(
         schema,
         avro,
         sizing,
-        ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE), 0);
-}
+        ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE),
+        0);
+  }
 
-/** The context of one run of a task in a cluster, whose memory decides the size of row groups. */
-public FileContext forCopy(long uniqueNumber, ParquetWriter.Settings parquet) {
-return new FileContext(format, instant, schema, avroSchema, new FileSizing(sizing.targetBytes(), sizing.smallBytes(), parquet), attempt, uniqueNumber + 1);
-}
+  /** The context of one run of a task in a cluster, whose memory decides the size of row groups. */
+  public FileContext forCopy(long uniqueNumber, ParquetWriter.Settings parquet) {
+    return new FileContext(
+        format,
+        instant,
+        schema,
+        avroSchema,
+        new FileSizing(sizing.targetBytes(), sizing.smallBytes(), parquet),
+        attempt,
+        uniqueNumber + 1);
+  }
 
   /** Refuses a table whose data files we could not write as its other writers do. */
   public static void checkWritable(TableState table) {
@@ -80,25 +89,28 @@ return new FileContext(format, instant, schema, avroSchema, new FileSizing(sizin
 
   String writeToken(int task) {
     return task + "-" + attempt + "-" + copy;
-}
+  }
 
-/** Must come before a data file, whose path is relative to the table. */
-void announce(Storage storage, String path, Markers.Kind kind) {
-new Markers(storage, table(), instant).announce(path, kind);
-if (copy > 0) {
-new TaskCopies(storage, this).requirePermit();
-}
-}
+  /** Must come before a data file, whose path is relative to the table. */
+  void announce(Storage storage, String path, Markers.Kind kind) {
+    new Markers(storage, table(), instant).announce(path, kind);
+    if (copy > 0) {
+      new TaskCopies(storage, this).requirePermit();
+    }
+  }
 
-/** Whether a data file was written with this very context, or with one of its copies. */
-public boolean wrote(String path) {
-String name = Location.nameOf(path);
-return BaseFileName.parse(name).filter(base -> base.instant().equals(instant)).map(BaseFileName::writeToken)
-.or(() -> LogFileName.parse(name).map(LogFileName::writeToken))
-.filter(token -> token.contains("-" + attempt + "-")).isPresent();
-}
+  /** Whether a data file was written with this very context, or with one of its copies. */
+  public boolean wrote(String path) {
+    String name = Location.nameOf(path);
+    return BaseFileName.parse(name)
+        .filter(base -> base.instant().equals(instant))
+        .map(BaseFileName::writeToken)
+        .or(() -> LogFileName.parse(name).map(LogFileName::writeToken))
+        .filter(token -> token.contains("-" + attempt + "-"))
+        .isPresent();
+  }
 
-public Location table() {
+  public Location table() {
     return format.table();
   }
 

@@ -5,6 +5,7 @@ import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import java.io.Serializable;
 import java.util.List;
+
 /** Writes data files from stored ones. It needs only storage, so it can run anywhere. */
 public interface FileTask extends Serializable {
   List<WriteStat> run(FileContext context, Storage storage, Resources resources);

@@ -14,8 +14,10 @@ import dev.tidemark.engine.model.Operation;
 import dev.tidemark.engine.model.Progress;
 import java.util.List;
 import java.util.Optional;
+
 /** Input that this process reads, and writes on its own threads. */
-public record LocalInput(RowSource source, Resources resources, Progress progress) implements WriteInput {
+public record LocalInput(RowSource source, Resources resources, Progress progress)
+    implements WriteInput {
   @Override
   public Optional<Schema> schema() {
     return source.schema();
@@ -40,7 +42,10 @@ public record LocalInput(RowSource source, Resources resources, Progress progres
 
     @Override
     public List<WriteStat> write(TableState table, WritePlan plan, WriteContext context) {
-      return table.storage().flushingTogether(storage -> new LocalRun(context, rows, storage, spill, progress).run(plan));
+      return table
+          .storage()
+          .flushingTogether(
+              storage -> new LocalRun(context, rows, storage, spill, progress).run(plan));
     }
 
     @Override

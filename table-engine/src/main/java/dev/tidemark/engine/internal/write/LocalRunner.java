@@ -9,20 +9,31 @@ import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.model.Progress;
 import java.util.List;
 import java.util.function.Function;
+
 /** Runs a service's tasks on this process's threads. */
 public record LocalRunner(Progress progress) implements TaskRunner {
   @Override
-  public List<WriteStat> run(String stage, TableState table, FileContext context, List<FileTask> tasks, Runnable checkAlive) {
+  public List<WriteStat> run(
+      String stage,
+      TableState table,
+      FileContext context,
+      List<FileTask> tasks,
+      Runnable checkAlive) {
     Resources resources = Resources.of(table.options());
     Workers workers = resources.workers();
     Meter meter = new Meter(progress, stage, tasks.size());
     Function<Storage, List<List<WriteStat>>> runAll =
-        storage -> workers.withBackground(() -> workers.map(tasks, task -> {
-          checkAlive.run();
-          List<WriteStat> stats = task.run(context, storage, resources);
-          meter.advance(1);
-          return stats;
-        }));
+        storage ->
+            workers.withBackground(
+                () ->
+                    workers.map(
+                        tasks,
+                        task -> {
+                          checkAlive.run();
+                          List<WriteStat> stats = task.run(context, storage, resources);
+                          meter.advance(1);
+                          return stats;
+                        }));
     return table.storage().flushingTogether(runAll).stream().flatMap(List::stream).toList();
   }
 

@@ -10,9 +10,10 @@ import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.vector.Batches;
 import java.util.List;
 import java.util.Map;
+
 /**
- * Decides what becomes of some keys, and leaves the writing to {@link WriteTask}s. Several may search
- * the same slices, as long as all rows of a key go to one of them.
+ * Decides what becomes of some keys, and leaves the writing to {@link WriteTask}s. Several may
+ * search the same slices, as long as all rows of a key go to one of them.
  *
  * @param destination where new keys go, unless the rows carry their partitions
  */
@@ -27,7 +28,9 @@ public record LookupTask(WriteContext context, Destination destination, List<Fil
     PartitionSorter sorter = new PartitionSorter(spill, layout.schema(), layout.keyColumn());
     lookup.run(
         context.latestPerKey(sortedRows, spill.resources().workers()),
-        layout.hasPartitions() ? batch -> sorter.add(batch, layout.partitions(batch)) : batch -> sorter.add(batch, destination.partition()));
+        layout.hasPartitions()
+            ? batch -> sorter.add(batch, layout.partitions(batch))
+            : batch -> sorter.add(batch, destination.partition()));
     return new Found(lookup.changes(), sorter.finish());
   }
 }

@@ -1,14 +1,14 @@
 package dev.tidemark.engine.internal.write;
 
-import dev.tidemark.engine.internal.spill.Inbox;
-import dev.tidemark.engine.internal.spill.SortedRuns;
-import dev.tidemark.engine.internal.vector.Batch;
-import dev.tidemark.engine.internal.vector.Batches;
 import dev.tidemark.engine.internal.merge.Edits;
 import dev.tidemark.engine.internal.slices.FileSlice;
+import dev.tidemark.engine.internal.spill.Inbox;
 import dev.tidemark.engine.internal.spill.Run;
+import dev.tidemark.engine.internal.spill.SortedRuns;
 import dev.tidemark.engine.internal.spill.Spill;
 import dev.tidemark.engine.internal.stage.RowLayout;
+import dev.tidemark.engine.internal.vector.Batch;
+import dev.tidemark.engine.internal.vector.Batches;
 
 /** What one write does to the rows of one slice. */
 public final class SliceChanges {
@@ -17,40 +17,40 @@ public final class SliceChanges {
 
   private final FileSlice slice;
   private final RowLayout layout;
-private final Spill spill;
-private final Edits edits;
+  private final Spill spill;
+  private final Edits edits;
   private final Run additions;
   private volatile boolean needsBaseFile;
 
   public SliceChanges(FileSlice slice, RowLayout layout, Spill spill) {
-this.slice = slice;
-this.layout = layout;
-this.spill = spill;
-edits = new Edits(layout.schema(), spill);
-additions = new Run(spill, layout.schema());
-}
+    this.slice = slice;
+    this.layout = layout;
+    this.spill = spill;
+    edits = new Edits(layout.schema(), spill);
+    additions = new Run(spill, layout.schema());
+  }
 
-/** Takes over what lookups in other processes found. */
-public void receive(Inbox theirEdits, Inbox theirAdditions) {
-edits.receive(theirEdits);
-Batches rows = theirAdditions.read(layout.schema(), layout.keyColumn());
-for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-additions.add(batch);
-}
-}
+  /** Takes over what lookups in other processes found. */
+  public void receive(Inbox theirEdits, Inbox theirAdditions) {
+    edits.receive(theirEdits);
+    Batches rows = theirAdditions.read(layout.schema(), layout.keyColumn());
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      additions.add(batch);
+    }
+  }
 
-public SortedRuns editRuns() {
-return edits.runs();
-}
+  public SortedRuns editRuns() {
+    return edits.runs();
+  }
 
-/** Keys are looked up in their order, so the additions are one sorted run. */
-public SortedRuns additionRuns() {
-SortedRuns runs = new SortedRuns(spill, layout.schema(), layout.keyColumn());
-runs.add(additions);
-return runs;
-}
+  /** Keys are looked up in their order, so the additions are one sorted run. */
+  public SortedRuns additionRuns() {
+    SortedRuns runs = new SortedRuns(spill, layout.schema(), layout.keyColumn());
+    runs.add(additions);
+    return runs;
+  }
 
-public FileSlice slice() {
+  public FileSlice slice() {
     return slice;
   }
 

@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.write;
 
-import dev.tidemark.engine.internal.stage.InputExtent;
 import dev.tidemark.engine.data.DataType.StructType;
 import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
@@ -22,8 +21,8 @@ import dev.tidemark.engine.internal.schema.StoredAvro;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.PendingServices;
 import dev.tidemark.engine.internal.spill.Spill;
+import dev.tidemark.engine.internal.stage.InputExtent;
 import dev.tidemark.engine.internal.stage.RowRules;
-import dev.tidemark.engine.internal.stage.StagedRows;
 import dev.tidemark.engine.internal.stage.Stager;
 import dev.tidemark.engine.internal.table.TableHandle;
 import dev.tidemark.engine.internal.table.TableState;
@@ -51,30 +50,26 @@ public final class TableWriter {
   private final Optional<Schema> declaredSchema;
   private final Optional<CheckpointUpdate> checkpoint;
   private final Resources resources;
-  
 
   /** {@code declaredSchema} is one that the write must evolve the table to. */
   public TableWriter(
-      TableHandle handle,
-      Optional<Schema> declaredSchema,
-      Optional<CheckpointUpdate> checkpoint) {
+      TableHandle handle, Optional<Schema> declaredSchema, Optional<CheckpointUpdate> checkpoint) {
     this.handle = handle;
     this.declaredSchema = declaredSchema;
     this.checkpoint = checkpoint;
     this.resources = Resources.of(handle.options());
-    
   }
 
   /** {@code compactAll} is called first if the write cannot be made while the table has logs. */
   public Committed write(Operation operation, WriteInput input, Runnable compactAll) {
-Optional<Schema> columns = input.schema();
+    Optional<Schema> columns = input.schema();
     TableState loaded = handle.load();
     RowRules rules = rulesFor(loaded, operation, columns);
     ColumnPath eventTime =
         RowRules.takesOnlyKeys(operation) ? null : EventTimeColumn.of(handle.options(), rules);
     long start = System.nanoTime();
-try (WriteInput.Staged staged = input.stage(rules, operation)) {
-InputExtent extent = staged.extent();
+    try (WriteInput.Staged staged = input.stage(rules, operation)) {
+      InputExtent extent = staged.extent();
       TableState recent = System.nanoTime() - start < BRIEF.toNanos() ? loaded : handle.load();
       if (recent.timeline().instants().isEmpty() && !handle.exists()) {
         // A write that its plan refuses must not leave a new table behind.
@@ -148,7 +143,8 @@ InputExtent extent = staged.extent();
         && Evolution.changesDecimal(new StructType(table.schema()), new StructType(evolved));
   }
 
-  private IndexSettings adoptIndex(TableState table, Operation operation, Optional<Schema> columns) {
+  private IndexSettings adoptIndex(
+      TableState table, Operation operation, Optional<Schema> columns) {
     RowRules rules = rulesFor(table, operation, columns);
     WritePlan.refuseUnknownBuckets(table, rules, List.of());
     PropertiesFile.update(table.storage(), table.location(), rules.index().properties());
@@ -172,11 +168,11 @@ InputExtent extent = staged.extent();
 
   /** Checks the whole input and returns the slices that the write would retire. */
   public List<FileSlice> preview(Operation operation, WriteInput input) {
-TableState table = handle.load();
-RowRules rules = rulesFor(table, operation, input.schema());
-try (WriteInput.Staged staged = input.stage(rules, operation)) {
-return WritePlan.of(table, operation, rules, staged.extent(), resources.workers()).replaced();
-}
+    TableState table = handle.load();
+    RowRules rules = rulesFor(table, operation, input.schema());
+    try (WriteInput.Staged staged = input.stage(rules, operation)) {
+      return WritePlan.of(table, operation, rules, staged.extent(), resources.workers()).replaced();
+    }
   }
 
   /** The source's parts without the rows that staging would refuse. */
@@ -217,12 +213,12 @@ return WritePlan.of(table, operation, rules, staged.extent(), resources.workers(
 
   private RowRules rulesFor(TableState table, Operation operation, Optional<Schema> columns) {
     return check(table, operation, evolve(table.schema(), operation, columns));
-}
+  }
 
-/** Refuses an operation that a table cannot take, and returns the rules for its rows. */
-public static RowRules check(TableState table, Operation operation, Schema evolved) {
-FileContext.checkWritable(table);
-RowRules rules = RowRules.of(table, evolved);
+  /** Refuses an operation that a table cannot take, and returns the rules for its rows. */
+  public static RowRules check(TableState table, Operation operation, Schema evolved) {
+    FileContext.checkWritable(table);
+    RowRules rules = RowRules.of(table, evolved);
     if (rules.keys().areGenerated() && RowRules.updates(operation)) {
       throw TidemarkException.badInput(
           "Cannot %s: %s has no key to match rows by. Name key columns when the table is created, or insert instead."

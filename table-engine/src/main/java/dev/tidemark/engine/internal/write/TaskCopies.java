@@ -8,10 +8,11 @@ import dev.tidemark.engine.internal.timeline.WriteStat;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+
 /**
  * Keeps a cluster that retries and duplicates tasks from leaving two files for one. Each copy of a
- * task names its files apart, and starts one only if it finds a permit after announcing it. Once the
- * permit is withdrawn, the markers therefore name every file that may ever appear.
+ * task names its files apart, and starts one only if it finds a permit after announcing it. Once
+ * the permit is withdrawn, the markers therefore name every file that may ever appear.
  */
 public record TaskCopies(Storage storage, FileContext context) {
   /** Comes before the first task. */
@@ -22,7 +23,8 @@ public record TaskCopies(Storage storage, FileContext context) {
   /**
    * Withdraws the permit, and deletes all files but those that the commit is going to name.
    *
-   * @param awaitCopies returns when no task is writing any more. It is run only if there are such files
+   * @param awaitCopies returns when no task is writing any more. It is run only if there are such
+   *     files
    */
   public void keepOnly(List<WriteStat> chosen, Runnable awaitCopies) {
     markers().withdraw(permitName(), Markers.Kind.CREATE);
@@ -36,7 +38,9 @@ public record TaskCopies(Storage storage, FileContext context) {
     }
   }
 
-  /** A copy's last step. One that the cluster had given up for lost may have ended after all others. */
+  /**
+   * A copy's last step. One that the cluster had given up for lost may have ended after all others.
+   */
   public List<WriteStat> handIn(List<WriteStat> written) {
     try {
       requirePermit();
@@ -49,13 +53,19 @@ public record TaskCopies(Storage storage, FileContext context) {
 
   void requirePermit() {
     if (!markers().announces(permitName(), Markers.Kind.CREATE)) {
-      throw TidemarkException.failed("The write %s of %s has ended without this task.".formatted(context.instant(), context.table()));
+      throw TidemarkException.failed(
+          "The write %s of %s has ended without this task."
+              .formatted(context.instant(), context.table()));
     }
   }
 
-  /** The marker of a file that is never written, since Hudi's rollback fails on anything else among them. */
+  /**
+   * The marker of a file that is never written, since Hudi's rollback fails on anything else among
+   * them.
+   */
   private String permitName() {
-    return new BaseFileName("permit", "0-" + context.attempt() + "-0", context.instant()).toString();
+    return new BaseFileName("permit", "0-" + context.attempt() + "-0", context.instant())
+        .toString();
   }
 
   private Markers markers() {

@@ -3,6 +3,7 @@ package dev.tidemark.engine.internal.write;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import java.util.List;
+
 /** Where the tasks of a table service run. */
 public interface TaskRunner {
   /**
@@ -11,7 +12,12 @@ public interface TaskRunner {
    * @param stage a word or two for people
    * @param checkAlive throws if the work has become pointless; the runner need not call it
    */
-  List<WriteStat> run(String stage, TableState table, FileContext context, List<FileTask> tasks, Runnable checkAlive);
+  List<WriteStat> run(
+      String stage,
+      TableState table,
+      FileContext context,
+      List<FileTask> tasks,
+      Runnable checkAlive);
 
   /** The runner for work that nobody watches. */
   default TaskRunner inBackground() {

@@ -33,10 +33,11 @@ public record WriteContext(
     implements Serializable {
 
   public WriteContext with(FileContext otherFiles) {
-return new WriteContext(otherFiles, operation, rules, layout, combinesInserts, eventTime, compacting, clustering);
-}
+    return new WriteContext(
+        otherFiles, operation, rules, layout, combinesInserts, eventTime, compacting, clustering);
+  }
 
-boolean hasLogs() {
+  boolean hasLogs() {
     return files.format().config().type() == TableType.MERGE_ON_READ;
   }
 

@@ -8,6 +8,7 @@ import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.model.Operation;
 import java.util.List;
 import java.util.Optional;
+
 /** The rows of one write, wherever they are: in this process, or spread over a cluster. */
 public interface WriteInput {
   /** See {@link RowSource#schema}. */

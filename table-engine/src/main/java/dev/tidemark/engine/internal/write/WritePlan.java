@@ -1,6 +1,5 @@
 package dev.tidemark.engine.internal.write;
 
-import dev.tidemark.engine.internal.stage.InputExtent;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.commit.Claims;
 import dev.tidemark.engine.internal.config.Option;
@@ -10,10 +9,9 @@ import dev.tidemark.engine.internal.slices.FileGroupId;
 import dev.tidemark.engine.internal.slices.FileIds;
 import dev.tidemark.engine.internal.slices.FileSlice;
 import dev.tidemark.engine.internal.slices.PendingServices;
-import dev.tidemark.engine.internal.spill.SortedRuns;
 import dev.tidemark.engine.internal.stage.Destination;
+import dev.tidemark.engine.internal.stage.InputExtent;
 import dev.tidemark.engine.internal.stage.RowRules;
-import dev.tidemark.engine.internal.stage.StagedRows;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.table.Completeness;
 import dev.tidemark.engine.internal.table.TableState;
@@ -53,7 +51,7 @@ public record WritePlan(
   private static final int FILE_IDS_TO_SAMPLE = 8;
 
   /** Where some of the rows go, and the slices that they may update or fill. */
-public record Step(Destination destination, List<FileSlice> slices) {}
+  public record Step(Destination destination, List<FileSlice> slices) {}
 
   public static WritePlan of(
       TableState table, Operation operation, RowRules rules, InputExtent input, Workers workers) {
@@ -66,10 +64,8 @@ public record Step(Destination destination, List<FileSlice> slices) {}
     if (!RowRules.takesOnlyKeys(operation)) {
       table.partitions().refuseNesting(table.config(), partitions);
     }
-    boolean wholeTable =
-        operation == Operation.INSERT_OVERWRITE_TABLE || input.inAnyPartition();
-    Predicate<String> concerned =
-        partition -> wholeTable || input.partitions().contains(partition);
+    boolean wholeTable = operation == Operation.INSERT_OVERWRITE_TABLE || input.inAnyPartition();
+    Predicate<String> concerned = partition -> wholeTable || input.partitions().contains(partition);
     List<FileSlice> listed =
         wholeTable ? table.files().allSlices(workers) : table.files().slices(partitions, workers);
     refuseUnknownBuckets(table, rules, listed);
@@ -82,16 +78,23 @@ public record Step(Destination destination, List<FileSlice> slices) {}
     Map<String, List<FileSlice>> usable = overwrites ? Map.of() : byPartition(touched);
     partitions.addAll(usable.keySet());
     List<Step> steps = new ArrayList<>();
-for (Destination destination : input.destinations()) {
-steps.add(new Step(destination, usable.getOrDefault(destination.partition(), List.of()).stream().filter(destination::includes).toList()));
-}
-Optional<Step> global = Optional.empty();
-if (input.inAnyPartition() && input.layout().hasPartitions()) {
-global = Optional.of(new Step(new Destination("", Destination.NO_BUCKET), touched));
-} else if (input.inAnyPartition()) {
-usable.forEach((partition, slices) -> steps.add(new Step(new Destination(partition, Destination.NO_BUCKET), slices)));
-}
-if (overwrites) {
+    for (Destination destination : input.destinations()) {
+      steps.add(
+          new Step(
+              destination,
+              usable.getOrDefault(destination.partition(), List.of()).stream()
+                  .filter(destination::includes)
+                  .toList()));
+    }
+    Optional<Step> global = Optional.empty();
+    if (input.inAnyPartition() && input.layout().hasPartitions()) {
+      global = Optional.of(new Step(new Destination("", Destination.NO_BUCKET), touched));
+    } else if (input.inAnyPartition()) {
+      usable.forEach(
+          (partition, slices) ->
+              steps.add(new Step(new Destination(partition, Destination.NO_BUCKET), slices)));
+    }
+    if (overwrites) {
       return new WritePlan(
           Actions.REPLACE_COMMIT,
           operation.name(),

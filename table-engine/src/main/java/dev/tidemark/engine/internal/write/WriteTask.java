@@ -6,7 +6,6 @@ import dev.tidemark.engine.internal.stage.Destination;
 import dev.tidemark.engine.internal.storage.Storage;
 import dev.tidemark.engine.internal.timeline.WriteStat;
 import dev.tidemark.engine.internal.vector.Batches;
-import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -17,8 +16,7 @@ import java.util.List;
  * @param slices those that the rows may update or fill; none if they only go to new files
  */
 public record WriteTask(
-    WriteContext context, int number, Destination destination, List<FileSlice> slices)
-     {
+    WriteContext context, int number, Destination destination, List<FileSlice> slices) {
   public WriteTask {
     slices = List.copyOf(slices);
   }
@@ -28,8 +26,12 @@ public record WriteTask(
     return new PartitionWriter(this, storage, spill).lookUpAndWrite(sortedRows);
   }
 
-/** Writes what {@link LookupTask}s found: the changes of each slice, and sorted rows with new keys. */
-public List<WriteStat> apply(List<SliceChanges> changes, Batches inserts, Storage storage, Spill spill) {
-return new PartitionWriter(this, storage, spill).write(changes, inserts);
-}
+  /**
+   * Writes what {@link LookupTask}s found: the changes of each slice, and sorted rows with new
+   * keys.
+   */
+  public List<WriteStat> apply(
+      List<SliceChanges> changes, Batches inserts, Storage storage, Spill spill) {
+    return new PartitionWriter(this, storage, spill).write(changes, inserts);
+  }
 }
