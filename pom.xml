@@ -178,7 +178,8 @@
                 <createDependencyReducedPom>false</createDependencyReducedPom>
                 <artifactSet>
                   <excludes>
-                    <!-- Native code cannot be renamed, and logs belong in the job's. Spark has all three. -->
+                    <!-- Native code cannot be renamed, and logs belong in the job's. Spark has all four. -->
+                    <exclude>at.yawk.lz4:lz4-java</exclude>
                     <exclude>com.github.luben:zstd-jni</exclude>
                     <exclude>org.xerial.snappy:snappy-java</exclude>
                     <exclude>org.slf4j:*</exclude>
@@ -218,6 +219,10 @@
                   </filter>
                 </filters>
                 <relocations>
+                  <relocation>
+                    <pattern>com.amazonaws.services.dynamodbv2</pattern>
+                    <shadedPattern>${shaded}.com.amazonaws.services.dynamodbv2</shadedPattern>
+                  </relocation>
                   <relocation>
                     <pattern>com.facebook.fb303</pattern>
                     <shadedPattern>${shaded}.com.facebook.fb303</shadedPattern>

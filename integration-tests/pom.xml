@@ -166,6 +166,7 @@
             <tidemark.archive>${project.basedir}/../cli/target/tidemark-${project.version}.tar.gz</tidemark.archive>
             <tidemark.metastore.lib>${project.basedir}/../embedded-metastore/target/metastore-lib</tidemark.metastore.lib>
             <tidemark.hook.jar>${project.basedir}/../hudi-hook/target/tidemark-hudi-hook.jar</tidemark.hook.jar>
+            <tidemark.spark.jar>${project.basedir}/../spark-connector/target/tidemark-spark.jar</tidemark.spark.jar>
             <maven.home>${maven.home}</maven.home>
             <maven.repo.local>${settings.localRepository}</maven.repo.local>
           </systemPropertyVariables>

@@ -9,10 +9,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.streaming.DataStreamReader;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.StreamingQueryProgress;
+import org.apache.spark.sql.streaming.Trigger;
 import scala.collection.JavaConverters;
 
 /**
@@ -20,6 +27,7 @@ import scala.collection.JavaConverters;
  * list of rows of plain Java values, or the text of a failure.
  */
 public final class SparkServer {
+  private static final String FORMAT = System.getProperty("test.format", "hudi");
   private static final String OLD_LISTS = "parquet.avro.write-old-list-structure";
   private static final Map<String, SparkSession> SESSIONS = new HashMap<>();
 
@@ -47,15 +55,20 @@ public final class SparkServer {
       String location = request.get("location");
       switch (request.get("verb")) {
         case "read":
-          spark.read().format("hudi").options(settings).load(location).createOrReplaceTempView("t");
+          spark.read().format(FORMAT).options(settings).load(location).createOrReplaceTempView("t");
           return rows(spark.sql(sql));
+        case "stream":
+          return stream(spark, sql, location, request.get("sink"), settings);
         case "write":
           // Hudi looks for Parquet's settings here only.
           spark.sparkContext().hadoopConfiguration().unset(OLD_LISTS);
           if (settings.containsKey(OLD_LISTS)) {
             spark.sparkContext().hadoopConfiguration().set(OLD_LISTS, settings.get(OLD_LISTS));
           }
-          spark.sql(sql).write().format("hudi").options(settings).mode("append").save(location);
+          String mode = Objects.requireNonNullElse(settings.remove("mode"), "append");
+          String partitionBy = settings.remove("partitionBy");
+          DataFrameWriter<Row> writer = spark.sql(sql).write().format(FORMAT).options(settings).mode(mode);
+          (partitionBy == null ? writer : writer.partitionBy(partitionBy.split(","))).save(location);
           return List.of();
         default:
           try {
@@ -70,6 +83,21 @@ public final class SparkServer {
       e.printStackTrace(new PrintWriter(trace));
       return trace.toString();
     }
+  }
+
+  /** Source and sink are paths or table names. The reply has the rows that each batch read. */
+  private static List<List<Object>> stream(
+      SparkSession spark, String sql, String source, String sink, Map<String, String> options) throws Exception {
+    DataStreamReader reader = spark.readStream().options(options);
+    (source.contains("/") ? reader.format(FORMAT).load(source) : reader.table(source)).createOrReplaceTempView("t");
+    DataStreamWriter<Row> writer = spark.sql(sql).writeStream().options(options).trigger(Trigger.AvailableNow());
+    StreamingQuery query = sink.contains("/") ? writer.format(FORMAT).start(sink) : writer.toTable(sink);
+    query.awaitTermination();
+    List<List<Object>> batches = new ArrayList<>();
+    for (StreamingQueryProgress batch : query.recentProgress()) {
+      batches.add(List.of(batch.numInputRows()));
+    }
+    return batches;
   }
 
   private static SparkSession start(String metastore) {
@@ -118,6 +146,6 @@ public final class SparkServer {
 
   @SuppressWarnings("unchecked")
   private static Map<String, String> textMap(Object received) {
-    return (Map<String, String>) received;
+    return new LinkedHashMap<>((Map<String, String>) received);
   }
 }

@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A table with a column of each type, and rows of ordinary, extreme, empty and null values. */
-final class AllTypes {
+public final class AllTypes {
   private static final DataType POINT =
       new StructType(Schema.of(Field.required("x", INT), Field.optional("label", STRING)));
 
@@ -96,11 +96,11 @@ final class AllTypes {
               row(null, row(null, map("x", 1, "label", null))),
               row(row())));
 
-  static final AllTypes ALL =
+  public static final AllTypes ALL =
       new AllTypes(Stream.concat(COLUMNS.stream(), NULL_ELEMENTS.stream()).toList());
 
   /** Spark has no milliseconds, and Hudi 0.15.0 relabels stored ones as microseconds. */
-  static final AllTypes OF_SPARK = ALL.without("millis");
+  public static final AllTypes OF_SPARK = ALL.without("millis");
 
   /** What Hudi's Avro writer can hold with its default settings. */
   static final AllTypes WITHOUT_NULL_ELEMENTS = OF_SPARK.without("gaps").without("ragged");
@@ -111,21 +111,21 @@ final class AllTypes {
     this.columns = columns;
   }
 
-  Schema schema() {
+  public Schema schema() {
     return Schema.of(
         Stream.concat(Stream.of(Field.required("id", INT)), columns.stream().map(Column::field))
             .toList());
   }
 
-  List<Object> ordinary(int id) {
+  public List<Object> ordinary(int id) {
     return values(id, Column::ordinary);
   }
 
-  List<Object> extreme(int id) {
+  public List<Object> extreme(int id) {
     return values(id, Column::extreme);
   }
 
-  List<Object> nulls(int id) {
+  public List<Object> nulls(int id) {
     return values(id, column -> null);
   }
 

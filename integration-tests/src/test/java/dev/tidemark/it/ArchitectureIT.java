@@ -41,8 +41,7 @@ class ArchitectureIT {
           Set.of("engine"),
           "hook",
           Set.of("engine", "sync"),
-          "cli",
-          Set.of("engine", "ingest", "sync"));
+          "spark", Set.of("engine", "sync"), "cli", Set.of("engine", "ingest", "sync"));
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -80,15 +79,14 @@ class ArchitectureIT {
   }
 
   @Test
-  void onlyTheHookNeedsHudiOrSpark() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("dev.tidemark.hook..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.hudi..", "org.apache.spark..")
-        .check(PRODUCT);
-  }
+  void onlyTheHookNeedsHudi() {
+noClasses().that().resideOutsideOfPackage("dev.tidemark.hook..").should().dependOnClassesThat().resideInAPackage("org.apache.hudi..").check(PRODUCT);
+}
+
+@Test
+void onlyTheConnectorNeedsSpark() {
+noClasses().that().resideOutsideOfPackage("dev.tidemark.spark..").should().dependOnClassesThat().resideInAnyPackage("org.apache.spark..", "scala..").check(PRODUCT);
+}
 
   @Test
   void noPublicSignatureNamesAnInternalType() {
@@ -109,7 +107,7 @@ class ArchitectureIT {
   /** The plug-ins' jars hold relocated copies of other modules, so their own classes are read. */
   private static Set<Location> locations() {
     Set<Location> locations = new HashSet<>(Locations.ofPackage("dev.tidemark"));
-    for (String plugIn : List.of("hive-inputformat", "hudi-hook")) {
+    for (String plugIn : List.of("hive-inputformat", "hudi-hook", "spark-connector")) {
       locations.add(Location.of(Path.of("..", plugIn, "target", "classes").toAbsolutePath()));
     }
     return locations;

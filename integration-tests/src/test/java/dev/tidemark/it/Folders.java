@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A table's folder as plain files. */
-final class Folders {
+public final class Folders {
   private Folders() {}
 
   /** The relative paths of all files below a folder, sorted. */
-  static List<String> files(Path folder) {
+  public static List<String> files(Path folder) {
     try (Stream<Path> paths = Files.walk(folder)) {
       return paths
           .filter(Files::isRegularFile)

@@ -34,8 +34,8 @@ class CommitCostTest {
   void aCommitCostsNoMoreLateInATablesLifeThanEarly(TableType type) {
     HudiTable table = create(type);
     upsert(table, 35);
-    // Archival comes every 11 commits, and compaction every 5.
-    int round = type == TableType.MERGE_ON_READ ? 55 : 11;
+    // Archival comes every 11 commits, or else with every second compaction.
+    int round = type == TableType.MERGE_ON_READ ? 10 : 11;
 
     Map<String, Integer> early = costOf(table, round);
     long filesEarly = filesOutsideTheArchive();

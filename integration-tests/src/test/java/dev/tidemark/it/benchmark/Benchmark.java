@@ -51,7 +51,7 @@ final class Benchmark implements Callable<Integer> {
       names = "--contestants",
       split = ",",
       paramLabel = "NAME",
-      defaultValue = "tidemark,limit,hudi",
+      defaultValue = "tidemark,connector,limit,hudi",
       description = "Who runs.")
   List<Contestant> contestants;
 
@@ -134,7 +134,8 @@ final class Benchmark implements Callable<Integer> {
 
   private List<Contestant> entrants(Part part) {
     return switch (part) {
-      case ENGINE, SYNC -> contestants;
+      case ENGINE -> contestants;
+case SYNC -> contestants.stream().filter(each -> each != Contestant.CONNECTOR).toList();
       case COLD, GROWTH, HISTORY ->
           contestants.stream().filter(Contestant.TIDEMARK::equals).toList();
       case READBACK -> contestants.stream().filter(Contestant.HUDI::equals).toList();

@@ -1,5 +1,7 @@
 package dev.tidemark.it.benchmark;
 
+import java.util.List;
+
 import static dev.tidemark.engine.model.TableType.COPY_ON_WRITE;
 import static dev.tidemark.engine.model.TableType.MERGE_ON_READ;
 
@@ -14,6 +16,7 @@ final class EngineParts {
   private static final int HISTORY_ROWS = 10_000;
   private static final int EARLY_COMMITS = 20;
   private static final String COLD = "COLD";
+private static final List<Contestant> OURS = List.of(Contestant.TIDEMARK, Contestant.CONNECTOR);
 
   private interface Outcome {
     void accept(Measurement measurement) throws IOException;
@@ -51,7 +54,7 @@ final class EngineParts {
             setup.save(measurement);
           });
     }
-    if (contestant != Contestant.TIDEMARK) {
+    if (!OURS.contains(contestant)) {
       TableFolders.delete(setup.tables(contestant.name()));
     }
   }
@@ -69,16 +72,16 @@ final class EngineParts {
 
   /** Hudi reads the tables that Tidemark's latest warm and cold runs left. */
   void readBack() throws IOException {
-    try (Engine hudi = new WarmHudi()) {
+    try (Engine hudi = WarmSpark.ofHudi()) {
       for (Work work : Workloads.READ_BACK) {
-        Optional<Measurement> ours = setup.results().find(work, Contestant.TIDEMARK);
-        if (ours.isPresent()) {
-          Path tables = setup.tables(work == work.ofPeers() ? Contestant.TIDEMARK.name() : COLD);
-          new Workloads(hudi, setup.trips(setup.rows()), tables, 0).verify(work);
-          setup.results().save(ours.get().confirmedByHudi());
-          Benchmark.say("Hudi reads the right rows after: " + ours.get().title());
-        }
-      }
+for (Contestant writer : OURS) {
+Optional<Measurement> ours = setup.results().find(work, writer);
+if (ours.isPresent()) {
+Path tables = setup.tables(work == work.ofPeers() ? writer.name() : COLD);
+new Workloads(hudi, setup.trips(setup.rows()), tables, 0).verify(work);
+setup.results().save(ours.get().confirmedByHudi());
+Benchmark.say("Hudi reads the right rows after %s: %s".formatted(writer, ours.get().title()));
+} } }
     }
   }
 
@@ -147,7 +150,8 @@ final class EngineParts {
     return switch (contestant) {
       case TIDEMARK -> new WarmTidemark(setup.distribution());
       case LIMIT -> new DuckDb();
-      case HUDI -> new WarmHudi();
+      case HUDI -> WarmSpark.ofHudi();
+case CONNECTOR -> WarmSpark.ofConnector();
     };
   }
 

@@ -34,13 +34,22 @@ class ReportTest {
         .contains(
             "| Bulk insert, 1,000 rows | 5 s (4–9)<br>9 GB peak, 120 MB written"
                 + " | 25 s (10–60)<br>60 GB peak, 100 MB written | 2 s (one run)<br>2 GB peak, 50 MB written"
-                + " | **5** | 5: met | At most 1.5 times the limit's time: 2.5, **missed** |",
+                + " | **5** | 5: met | At most 1.5 times the limit's time: 2.5, **missed** |  |",
             "| Table size after the bulk insert | 120 MB | 100 MB | 50 MB | "
-                + " | At most 1.1 times Hudi's size: 1.2, **missed** |  |");
+                + " | At most 1.1 times Hudi's size: 1.2, **missed** |  |  |");
   }
 
   @Test
-  void holdsAColdCommandAgainstTheWarmHudi() throws IOException {
+void holdsTheConnectorAgainstItsOwnRequiredRatio() throws IOException {
+save(Work.UPSERT_COW, TIDEMARK, 60, 1, 1);
+save(Work.UPSERT_COW, HUDI, 60, 1, 10);
+save(Work.UPSERT_COW, Contestant.CONNECTOR, 60, 1, 4);
+
+assertThat(new Report(results).markdown()).contains("**2.5** times as fast as Hudi; 3: **missed** |");
+}
+
+@Test
+void holdsAColdCommandAgainstTheWarmHudi() throws IOException {
     save(Work.COLD_UPSERT_COW, TIDEMARK, 60, 1, 10);
     assertThat(new Report(results).markdown()).contains("| not measured |");
     save(Work.UPSERT_COW, HUDI, 60, 1, 34);

@@ -121,7 +121,8 @@ final class SyncPart {
               DATABASE,
               "--table",
               entry);
-      case LIMIT ->
+      case CONNECTOR -> throw new IllegalArgumentException("The connector has no sync of its own");
+case LIMIT ->
           new ProcessBuilder(
               Runtimes.java(),
               Processes.TWO_CORES,

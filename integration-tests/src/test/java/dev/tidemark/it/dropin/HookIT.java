@@ -169,7 +169,7 @@ class HookIT {
   void nothingInTheJarCanTakeThePlaceOfAJobsClassOrResource() throws IOException {
     try (JarFile jar = new JarFile(JAR.toFile())) {
       assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
-          .filteredOn(name -> !name.startsWith("dev/tidemark/hook/"))
+          .filteredOn(name -> !name.matches("dev/tidemark/(hook|engine/error)/.*"))
           .isNotEmpty()
           .allMatch(
               name ->

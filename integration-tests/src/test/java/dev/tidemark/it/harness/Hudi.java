@@ -33,25 +33,10 @@ public enum Hudi {
   }
 
   public static void each(List<Hudi> releases, Consumer<Hudi> check) {
-    var outcomes = releases.stream().map(release -> release.begin(check)).toList();
-    List<AssertionError> failures =
-        outcomes.stream().map(CompletableFuture::join).filter(Objects::nonNull).toList();
-    if (!failures.isEmpty()) {
-      failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
-      throw failures.get(0);
-    }
-  }
+    Releases.each(releases, release -> "Hudi " + release, check);
+}
 
-  private CompletableFuture<AssertionError> begin(Consumer<Hudi> check) {
-    return CompletableFuture.runAsync(() -> check.accept(this), task -> new Thread(task).start())
-        .handle((done, failure) -> failure == null ? null : blame(failure.getCause()));
-  }
-
-  private AssertionError blame(Throwable failure) {
-    return new AssertionError("Hudi " + this + ": " + failure, failure);
-  }
-
-  @Override
+@Override
   public String toString() {
     return version;
   }

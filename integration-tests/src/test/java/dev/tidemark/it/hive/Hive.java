@@ -1,5 +1,7 @@
 package dev.tidemark.it.hive;
 
+import java.sql.SQLException;
+
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.sync.CatalogSync;
 import java.util.List;
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.function.ThrowingConsumer;
 
 /** The releases of Hive. Each has one server, in a zone eight hours east of UTC, for all tests. */
 @SuppressWarnings("ImmutableEnumChecker")
-enum Hive {
+public enum Hive {
   V2("2.3.10"),
   V3("3.1.3"),
   V4("4.0.1");
@@ -46,7 +48,12 @@ enum Hive {
     return process;
   }
 
-  /** A session in which nothing has been set. */
+  public String metastoreUri() { return process().metastoreUri(); }
+
+/** The rows of a statement, as {@link HiveText} has them. */
+public List<String> rows(String sql) throws SQLException { return session().rows(sql); }
+
+/** A session in which nothing has been set. */
   synchronized Session session() {
     if (session == null) {
       session = Session.on(process());
@@ -70,7 +77,7 @@ enum Hive {
   }
 
   void sync(HudiTable table, Map<String, String> options) {
-    try (CatalogSync sync = CatalogSync.to(List.of(process().metastoreUri()), options)) {
+    try (CatalogSync sync = CatalogSync.to(List.of(metastoreUri()), options)) {
       Assertions.assertAll(
           sync.run(table).stream()
               .map(

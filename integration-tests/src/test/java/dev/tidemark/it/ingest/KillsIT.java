@@ -1,5 +1,7 @@
 package dev.tidemark.it.ingest;
 
+import dev.tidemark.it.harness.Archive;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.engine.HudiTable;
@@ -47,16 +49,7 @@ class KillsIT {
 
   @BeforeAll
   static void unpack() throws Exception {
-    String archive = System.getProperty("tidemark.archive");
-    ProcessBuilder tar =
-        new ProcessBuilder(
-            "tar",
-            "-xzf",
-            archive,
-            "--strip-components=1",
-            "--exclude=metastore-lib",
-            "--exclude=duckdb.jar");
-    assertThat(tar.directory(home.toFile()).start().waitFor()).isZero();
+    Archive.unpack(home);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.tidemark.it.storage;
 
+import dev.tidemark.it.harness.Archive;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,16 +30,7 @@ class DistributionIT {
 
   @BeforeAll
   static void unpack() throws Exception {
-    ProcessBuilder tar =
-        new ProcessBuilder(
-            "tar", "-xzf", System.getProperty("tidemark.archive"), "--strip-components=1");
-    assertThat(
-            tar.directory(home.toFile())
-                .inheritIO()
-                .redirectInput(ProcessBuilder.Redirect.PIPE)
-                .start()
-                .waitFor())
-        .isZero();
+    Archive.unpack(home);
   }
 
   @Test

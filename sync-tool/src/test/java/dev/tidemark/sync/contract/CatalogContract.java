@@ -1,5 +1,8 @@
 package dev.tidemark.sync.contract;
 
+import dev.tidemark.sync.internal.spi.Directory;
+import java.util.Optional;
+
 import static dev.tidemark.engine.data.DataType.Primitive.DATE;
 import static dev.tidemark.engine.data.DataType.Primitive.INT;
 import static dev.tidemark.engine.data.DataType.Primitive.STRING;
@@ -303,7 +306,29 @@ public abstract class CatalogContract extends SchemaContract {
     }
   }
 
-  private HudiTable unescaped(Schema schema, String hiveStyle, String... keys) {
+  @Test
+void theDirectoryListsAndDropsEntriesButDeletesNoFile() {
+  Directory directory = catalog.directory();
+  assertThat(directory.databaseLocation(database)).isEmpty();
+  directory.createDatabase(database, Optional.of("file:" + folder));
+  directory.createDatabase(database, Optional.empty());
+  HudiTable table = cities("t", "a");
+  sync.run(table);
+  edit("t", entry -> with(entry, "external.table.purge", "TRUE"));
+  assertThat(directory.databases()).contains(database);
+  assertThat(directory.databaseLocation(database)).contains("file:" + folder);
+  assertThat(directory.tables(database)).containsExactly("t");
+
+  for (int repeat = 0; repeat < 2; repeat++) {
+    directory.dropTable(new EntryName(database, "t"));
+    directory.dropDatabase(database);
+  }
+
+  assertThat(directory.databases()).doesNotContain(database);
+  assertThat(table.snapshot().rowCount()).isEqualTo(1);
+}
+
+private HudiTable unescaped(Schema schema, String hiveStyle, String... keys) {
     TableOptions options =
         TableOptions.none()
             .set("hoodie.datasource.write.hive_style_partitioning", hiveStyle)

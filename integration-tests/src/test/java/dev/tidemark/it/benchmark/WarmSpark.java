@@ -1,5 +1,9 @@
 package dev.tidemark.it.benchmark;
 
+import dev.tidemark.sync.internal.entry.View;
+import dev.tidemark.it.harness.Connector;
+import java.util.Map;
+
 import dev.tidemark.engine.model.TableType;
 import dev.tidemark.it.harness.Hudi;
 import dev.tidemark.it.harness.Spark;
@@ -7,19 +11,23 @@ import dev.tidemark.it.harness.SparkProcess;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Hudi 1.1.1 on Spark, with the settings in {@code runtimes/benchmark}. */
-final class WarmHudi implements Engine {
-  private static final String WRITE = "hoodie.datasource.write.";
-  private static final String CHECKSUM_SQL = Answers.checksumSql("conv(%s, 16, 10)");
+/** Hudi 1.1.1 or our connector, on the same Spark with the settings in {@code runtimes/benchmark}. */
+final class WarmSpark implements Engine {
+private static final String WRITE = "hoodie.datasource.write.";
+private static final String CHECKSUM_SQL = Answers.checksumSql("conv(%s, 16, 10)");
 
-  private final SparkProcess process =
-      new SparkProcess(Hudi.V1_1, List.of(), SparkProcess.Tuning.FULL_SPEED);
-  private final Spark spark = process.spark();
+private final Contestant contestant;
+private final SparkProcess process;
+private final Spark spark;
 
-  @Override
-  public Contestant contestant() {
-    return Contestant.HUDI;
-  }
+private WarmSpark(Contestant contestant, SparkProcess process) { this.contestant = contestant; this.process = process; this.spark = process.spark(); }
+
+static WarmSpark ofHudi() { return new WarmSpark(Contestant.HUDI, new SparkProcess(Hudi.V1_1, List.of(), SparkProcess.Tuning.FULL_SPEED)); }
+
+static WarmSpark ofConnector() { return new WarmSpark(Contestant.CONNECTOR, Connector.SPARK_3.submit(SparkProcess.Tuning.FULL_SPEED, Map.of())); }
+
+@Override
+public Contestant contestant() { return contestant; }
 
   @Override
   public void load(Path table, Path input, TableType type) {
@@ -47,6 +55,7 @@ final class WarmHudi implements Engine {
 
   @Override
   public void compact(Path table) {
+if (contestant == Contestant.CONNECTOR) { spark.with(WRITE + "operation", "compact").write(table.toString(), "select 1"); return; }
     spark
         .with("hoodie.compact.inline.max.delta.commits", "1")
         .sql(

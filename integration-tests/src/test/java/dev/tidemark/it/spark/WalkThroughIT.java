@@ -1,0 +1,87 @@
+package dev.tidemark.it.spark;
+
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import dev.tidemark.it.hive.Hive;
+import org.junit.jupiter.api.Timeout;
+import dev.tidemark.engine.HudiTable;
+import java.util.Locale;
+import java.nio.file.Path;
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Collectors;
+import dev.tidemark.it.harness.Archive;
+import java.nio.file.Files;
+import dev.tidemark.it.harness.Hudi;
+import dev.tidemark.it.harness.Connector;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Runs the taxi trips of {@code docs/spark-sql.md}, and compares what the page prints. */
+@Timeout(900)
+class WalkThroughIT {
+  private static final Pattern STATEMENT = Pattern.compile("([^;]+);\n((?:--.*\n)*)");
+  private static final String QUERY = "select TripID, VendorID, fare, tip, borough from ";
+
+  @TempDir static Path home;
+  private static Path tidemark;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void unpack() throws IOException {
+    tidemark = Archive.unpack(home);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SPARK_3, cow", "SPARK_3, mor", "SPARK_4, cow", "SPARK_4, mor"})
+  void hudiHiveAndTheCommandReturnTheRowsThatThePagePrints(Connector release, String type) throws IOException, SQLException {
+    String name = (release.name() + type).toLowerCase(Locale.ROOT);
+    String location = folder.resolve(name + ".db/trips").toString();
+    Lake.register(release.spark(), name, Hive.V4.metastoreUri(), folder);
+    String script = walkThrough().replace("lake.taxi", name + "." + name).replace("'cow'", "'" + type + "'");
+
+    List<List<String>> printed = new ArrayList<>();
+    for (Matcher next = STATEMENT.matcher(script); next.find(); ) {
+      String statement = next.group(1).contains("AS OF") ? next.group(1).replaceFirst("'.*'", "'" + firstCommit(location) + "'") : next.group(1);
+      List<String> expected = next.group(2).lines().map(line -> line.substring(3).replaceAll(" +", ",")).toList();
+      List<String> rows = lines(release.spark().sql(statement));
+      if (statement.strip().startsWith("SELECT")) {
+        assertThat(rows).as(statement).isEqualTo(expected);
+        printed.add(expected);
+      }
+    }
+
+    assertThat(printed).map(List::size).containsExactly(5, 1);
+    List<String> trips = printed.get(0);
+    Hudi.each(List.of(Hudi.V0_15, Hudi.V1_1), hudi -> assertThat(lines(hudi.spark().read(location, QUERY + "t"))).containsExactlyInAnyOrderElementsOf(trips));
+    assertThat(Hive.V4.rows("select concat_ws(',', string(tripid), vendorid, format_number(fare, 2), format_number(tip, 2), borough) from " + name + ".trips")).containsExactlyInAnyOrderElementsOf(trips);
+    assertThat(read(location)).containsExactlyInAnyOrderElementsOf(trips);
+    assertThat(Rides.operations(location)).startsWith("bulk_insert");
+  }
+
+  private static String walkThrough() throws IOException {
+    String page = Files.readString(home.resolve("docs/spark-sql.md"));
+    int start = page.indexOf('\n', page.indexOf("```sql")) + 1;
+    return page.substring(start, page.indexOf("```", start));
+  }
+
+  private static String firstCommit(String location) {
+    return HudiTable.open(location).timeline().get(0).time().replaceFirst("(....)(..)(..)(..)(..)(..)", "$1-$2-$3 $4:$5:$6.");
+  }
+
+  private static List<String> lines(List<List<Object>> rows) {
+    return rows.stream().map(row -> row.stream().map(String::valueOf).collect(Collectors.joining(","))).toList();
+  }
+
+  private static List<String> read(String location) throws IOException {
+    ProcessBuilder command = new ProcessBuilder(tidemark.toString(), "read", location, "--columns", "TripID,VendorID,fare,tip,borough", "--format", "csv");
+    return command.redirectErrorStream(true).start().inputReader(UTF_8).lines().skip(1).toList();
+  }
+}
