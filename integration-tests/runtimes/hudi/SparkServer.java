@@ -91,6 +91,7 @@ public final class SparkServer {
     DataStreamReader reader = spark.readStream().options(options);
     (source.contains("/") ? reader.format(FORMAT).load(source) : reader.table(source)).createOrReplaceTempView("t");
     DataStreamWriter<Row> writer = spark.sql(sql).writeStream().options(options).trigger(Trigger.AvailableNow());
+    writer.outputMode(options.getOrDefault("outputMode", "append"));
     StreamingQuery query = sink.contains("/") ? writer.format(FORMAT).start(sink) : writer.toTable(sink);
     query.awaitTermination();
     List<List<Object>> batches = new ArrayList<>();

@@ -41,7 +41,10 @@ class ArchitectureIT {
           Set.of("engine"),
           "hook",
           Set.of("engine", "sync"),
-          "spark", Set.of("engine", "sync"), "cli", Set.of("engine", "ingest", "sync"));
+          "spark",
+          Set.of("engine", "sync"),
+          "cli",
+          Set.of("engine", "ingest", "sync"));
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -80,13 +83,25 @@ class ArchitectureIT {
 
   @Test
   void onlyTheHookNeedsHudi() {
-noClasses().that().resideOutsideOfPackage("dev.tidemark.hook..").should().dependOnClassesThat().resideInAPackage("org.apache.hudi..").check(PRODUCT);
-}
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tidemark.hook..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.hudi..")
+        .check(PRODUCT);
+  }
 
-@Test
-void onlyTheConnectorNeedsSpark() {
-noClasses().that().resideOutsideOfPackage("dev.tidemark.spark..").should().dependOnClassesThat().resideInAnyPackage("org.apache.spark..", "scala..").check(PRODUCT);
-}
+  @Test
+  void onlyTheConnectorNeedsSpark() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tidemark.spark..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "scala..")
+        .check(PRODUCT);
+  }
 
   @Test
   void noPublicSignatureNamesAnInternalType() {

@@ -319,33 +319,40 @@ class ConcurrencyTest {
   }
 
   @Test
-void aReaderIsToldOfACleanOrKeepsItsRowsWhicheverCallTheCleanPrecedes() {
-  List<String> refusals = new ArrayList<>();
-  AtomicInteger callsLeft = new AtomicInteger(-1);
-  for (int before = 0; callsLeft.get() < 0; before++) {
-    Path place = folder.resolve("t" + before);
-    HudiTable writer = Orders.create(place, Orders.MERGE_ON_READ.set("hoodie.cleaner.fileversions.retained", "1"));
-    writer.upsert(orders(Orders.version(1)));
-    writer.upsert(orders(Orders.version(2)));
-    Snapshot snapshot = WatchedStorage.open(place, QUIET, call -> {
-      if (!call.done() && callsLeft.getAndDecrement() == 0) {
-        writer.services().compact();
-        writer.services().clean();
+  void aReaderIsToldOfACleanOrKeepsItsRowsWhicheverCallTheCleanPrecedes() {
+    List<String> refusals = new ArrayList<>();
+    AtomicInteger callsLeft = new AtomicInteger(-1);
+    for (int before = 0; callsLeft.get() < 0; before++) {
+      Path place = folder.resolve("t" + before);
+      HudiTable writer =
+          Orders.create(
+              place, Orders.MERGE_ON_READ.set("hoodie.cleaner.fileversions.retained", "1"));
+      writer.upsert(orders(Orders.version(1)));
+      writer.upsert(orders(Orders.version(2)));
+      Snapshot snapshot =
+          WatchedStorage.open(
+                  place,
+                  QUIET,
+                  call -> {
+                    if (!call.done() && callsLeft.getAndDecrement() == 0) {
+                      writer.services().compact();
+                      writer.services().clean();
+                    }
+                  })
+              .snapshot();
+      callsLeft.set(before);
+      try {
+        assertThat(rows(snapshot.scan())).containsExactly(Orders.version(2));
+      } catch (TidemarkException e) {
+        refusals.add(e.getMessage());
       }
-    }).snapshot();
-    callsLeft.set(before);
-    try {
-      assertThat(rows(snapshot.scan())).containsExactly(Orders.version(2));
-    } catch (TidemarkException e) {
-      refusals.add(e.getMessage());
     }
+
+    assertThat(refusals).isNotEmpty().allMatch(message -> message.contains("cleaned"));
   }
 
-  assertThat(refusals).isNotEmpty().allMatch(message -> message.contains("cleaned"));
-}
-
-@Test
-void aReaderPassesOverALogThatIsRolledBackUnderIt() throws IOException {
+  @Test
+  void aReaderPassesOverALogThatIsRolledBackUnderIt() throws IOException {
     create(Orders.OPTIONS.type(TableType.MERGE_ON_READ));
     Tables.undoCommitPoint(folder, other.upsert(orders(order(1, "lost", 2, "oslo"))));
     Snapshot listed = other.snapshot();

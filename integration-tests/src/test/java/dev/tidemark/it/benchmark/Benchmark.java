@@ -135,7 +135,7 @@ final class Benchmark implements Callable<Integer> {
   private List<Contestant> entrants(Part part) {
     return switch (part) {
       case ENGINE -> contestants;
-case SYNC -> contestants.stream().filter(each -> each != Contestant.CONNECTOR).toList();
+      case SYNC -> contestants.stream().filter(each -> each != Contestant.CONNECTOR).toList();
       case COLD, GROWTH, HISTORY ->
           contestants.stream().filter(Contestant.TIDEMARK::equals).toList();
       case READBACK -> contestants.stream().filter(Contestant.HUDI::equals).toList();

@@ -1,13 +1,12 @@
 package dev.tidemark.it.benchmark;
 
-import java.util.List;
-
 import static dev.tidemark.engine.model.TableType.COPY_ON_WRITE;
 import static dev.tidemark.engine.model.TableType.MERGE_ON_READ;
 
 import dev.tidemark.it.benchmark.Trips.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** The parts of the benchmark that write and read tables. Only checked results are saved. */
@@ -16,7 +15,7 @@ final class EngineParts {
   private static final int HISTORY_ROWS = 10_000;
   private static final int EARLY_COMMITS = 20;
   private static final String COLD = "COLD";
-private static final List<Contestant> OURS = List.of(Contestant.TIDEMARK, Contestant.CONNECTOR);
+  private static final List<Contestant> OURS = List.of(Contestant.TIDEMARK, Contestant.CONNECTOR);
 
   private interface Outcome {
     void accept(Measurement measurement) throws IOException;
@@ -74,14 +73,17 @@ private static final List<Contestant> OURS = List.of(Contestant.TIDEMARK, Contes
   void readBack() throws IOException {
     try (Engine hudi = WarmSpark.ofHudi()) {
       for (Work work : Workloads.READ_BACK) {
-for (Contestant writer : OURS) {
-Optional<Measurement> ours = setup.results().find(work, writer);
-if (ours.isPresent()) {
-Path tables = setup.tables(work == work.ofPeers() ? writer.name() : COLD);
-new Workloads(hudi, setup.trips(setup.rows()), tables, 0).verify(work);
-setup.results().save(ours.get().confirmedByHudi());
-Benchmark.say("Hudi reads the right rows after %s: %s".formatted(writer, ours.get().title()));
-} } }
+        for (Contestant writer : OURS) {
+          Optional<Measurement> ours = setup.results().find(work, writer);
+          if (ours.isPresent()) {
+            Path tables = setup.tables(work == work.ofPeers() ? writer.name() : COLD);
+            new Workloads(hudi, setup.trips(setup.rows()), tables, 0).verify(work);
+            setup.results().save(ours.get().confirmedByHudi());
+            Benchmark.say(
+                "Hudi reads the right rows after %s: %s".formatted(writer, ours.get().title()));
+          }
+        }
+      }
     }
   }
 
@@ -151,7 +153,7 @@ Benchmark.say("Hudi reads the right rows after %s: %s".formatted(writer, ours.ge
       case TIDEMARK -> new WarmTidemark(setup.distribution());
       case LIMIT -> new DuckDb();
       case HUDI -> WarmSpark.ofHudi();
-case CONNECTOR -> WarmSpark.ofConnector();
+      case CONNECTOR -> WarmSpark.ofConnector();
     };
   }
 

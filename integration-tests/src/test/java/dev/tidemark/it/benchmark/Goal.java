@@ -49,15 +49,15 @@ record Goal(Kind kind, double bound, Work otherWork, Contestant other) {
   }
 
   /** What is required of the Spark connector. */
-static Optional<Goal> ofConnector(Work work) {
-return switch (work) {
-case BULK_INSERT, UPSERT_COW, UPSERT_MOR -> Optional.of(faster(work, 3));
-case SCAN, SCAN_WITH_LOGS -> Optional.of(faster(work, 1));
-default -> Optional.empty();
-};
-}
+  static Optional<Goal> ofConnector(Work work) {
+    return switch (work) {
+      case BULK_INSERT, UPSERT_COW, UPSERT_MOR -> Optional.of(faster(work, 3));
+      case SCAN, SCAN_WITH_LOGS -> Optional.of(faster(work, 1));
+      default -> Optional.empty();
+    };
+  }
 
-static Goal faster(Work work, double times) {
+  static Goal faster(Work work, double times) {
     return new Goal(Kind.SPEED, times, work.ofPeers(), HUDI);
   }
 

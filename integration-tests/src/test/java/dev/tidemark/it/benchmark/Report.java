@@ -1,7 +1,5 @@
 package dev.tidemark.it.benchmark;
 
-import java.util.stream.Stream;
-
 import static dev.tidemark.it.benchmark.Contestant.HUDI;
 import static dev.tidemark.it.benchmark.Contestant.LIMIT;
 import static dev.tidemark.it.benchmark.Contestant.TIDEMARK;
@@ -12,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The results as one Markdown table. */
 final class Report {
@@ -25,7 +24,8 @@ final class Report {
 
   String markdown() {
     StringBuilder text = new StringBuilder();
-    text.append("| Work | Tidemark | Hudi | Limit | Times as fast as Hudi | Required | Aim | On Spark |\n");
+    text.append(
+        "| Work | Tidemark | Hudi | Limit | Times as fast as Hudi | Required | Aim | On Spark |\n");
     text.append("|---|---|---|---|---|---|---|---|\n");
     for (Work work : Work.values()) {
       results.find(work, TIDEMARK).ifPresent(ours -> text.append(timeRow(ours)));
@@ -33,9 +33,13 @@ final class Report {
     results.find(Work.BULK_INSERT, TIDEMARK).ifPresent(ours -> text.append(sizeRow(ours)));
     List<String> unread =
         Workloads.READ_BACK.stream()
-            .flatMap(work -> Stream.of(TIDEMARK, Contestant.CONNECTOR).flatMap(writer -> results.find(work, writer).stream()))
+            .flatMap(
+                work ->
+                    Stream.of(TIDEMARK, Contestant.CONNECTOR)
+                        .flatMap(writer -> results.find(work, writer).stream()))
             .filter(ours -> !ours.readByHudi())
-            .map(Measurement::title).distinct()
+            .map(Measurement::title)
+            .distinct()
             .toList();
     if (!unread.isEmpty()) {
       text.append("\nHudi has not read the tables of: %s.\n".formatted(String.join("; ", unread)));
@@ -53,14 +57,24 @@ final class Report {
             .orElse(""));
     List<Goal> goals = Goal.of(work);
     for (int i = 0; i < 2; i++) {
-      cells.add(i < goals.size() ? verdict(goals.get(i), ours) : ""); }
-cells.add(results.find(work, Contestant.CONNECTOR).map(this::connectorCell).orElse(""));
-return row(cells); }
+      cells.add(i < goals.size() ? verdict(goals.get(i), ours) : "");
+    }
+    cells.add(results.find(work, Contestant.CONNECTOR).map(this::connectorCell).orElse(""));
+    return row(cells);
+  }
 
-private String connectorCell(Measurement connector) {
-String ratio = Goal.faster(connector.work(), 1).ratio(connector, results).map(times -> "<br>**%s** times as fast as Hudi".formatted(number(times))).orElse("");
-return figures(connector) + ratio + Goal.ofConnector(connector.work()).map(goal -> "; " + verdict(goal, connector)).orElse("");
-}
+  private String connectorCell(Measurement connector) {
+    String ratio =
+        Goal.faster(connector.work(), 1)
+            .ratio(connector, results)
+            .map(times -> "<br>**%s** times as fast as Hudi".formatted(number(times)))
+            .orElse("");
+    return figures(connector)
+        + ratio
+        + Goal.ofConnector(connector.work())
+            .map(goal -> "; " + verdict(goal, connector))
+            .orElse("");
+  }
 
   private String sizeRow(Measurement ours) {
     List<String> cells =

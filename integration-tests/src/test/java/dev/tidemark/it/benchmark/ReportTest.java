@@ -40,16 +40,17 @@ class ReportTest {
   }
 
   @Test
-void holdsTheConnectorAgainstItsOwnRequiredRatio() throws IOException {
-save(Work.UPSERT_COW, TIDEMARK, 60, 1, 1);
-save(Work.UPSERT_COW, HUDI, 60, 1, 10);
-save(Work.UPSERT_COW, Contestant.CONNECTOR, 60, 1, 4);
+  void holdsTheConnectorAgainstItsOwnRequiredRatio() throws IOException {
+    save(Work.UPSERT_COW, TIDEMARK, 60, 1, 1);
+    save(Work.UPSERT_COW, HUDI, 60, 1, 10);
+    save(Work.UPSERT_COW, Contestant.CONNECTOR, 60, 1, 4);
 
-assertThat(new Report(results).markdown()).contains("**2.5** times as fast as Hudi; 3: **missed** |");
-}
+    assertThat(new Report(results).markdown())
+        .contains("**2.5** times as fast as Hudi; 3: **missed** |");
+  }
 
-@Test
-void holdsAColdCommandAgainstTheWarmHudi() throws IOException {
+  @Test
+  void holdsAColdCommandAgainstTheWarmHudi() throws IOException {
     save(Work.COLD_UPSERT_COW, TIDEMARK, 60, 1, 10);
     assertThat(new Report(results).markdown()).contains("| not measured |");
     save(Work.UPSERT_COW, HUDI, 60, 1, 34);

@@ -122,7 +122,7 @@ final class SyncPart {
               "--table",
               entry);
       case CONNECTOR -> throw new IllegalArgumentException("The connector has no sync of its own");
-case LIMIT ->
+      case LIMIT ->
           new ProcessBuilder(
               Runtimes.java(),
               Processes.TWO_CORES,

@@ -1,33 +1,46 @@
 package dev.tidemark.it.benchmark;
 
-import dev.tidemark.sync.internal.entry.View;
-import dev.tidemark.it.harness.Connector;
-import java.util.Map;
-
 import dev.tidemark.engine.model.TableType;
+import dev.tidemark.it.harness.Connector;
 import dev.tidemark.it.harness.Hudi;
 import dev.tidemark.it.harness.Spark;
 import dev.tidemark.it.harness.SparkProcess;
+import dev.tidemark.sync.internal.entry.View;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
-/** Hudi 1.1.1 or our connector, on the same Spark with the settings in {@code runtimes/benchmark}. */
+/**
+ * Hudi 1.1.1 or our connector, on the same Spark with the settings in {@code runtimes/benchmark}.
+ */
 final class WarmSpark implements Engine {
-private static final String WRITE = "hoodie.datasource.write.";
-private static final String CHECKSUM_SQL = Answers.checksumSql("conv(%s, 16, 10)");
+  private static final String WRITE = "hoodie.datasource.write.";
+  private static final String CHECKSUM_SQL = Answers.checksumSql("conv(%s, 16, 10)");
 
-private final Contestant contestant;
-private final SparkProcess process;
-private final Spark spark;
+  private final Contestant contestant;
+  private final SparkProcess process;
+  private final Spark spark;
 
-private WarmSpark(Contestant contestant, SparkProcess process) { this.contestant = contestant; this.process = process; this.spark = process.spark(); }
+  private WarmSpark(Contestant contestant, SparkProcess process) {
+    this.contestant = contestant;
+    this.process = process;
+    this.spark = process.spark();
+  }
 
-static WarmSpark ofHudi() { return new WarmSpark(Contestant.HUDI, new SparkProcess(Hudi.V1_1, List.of(), SparkProcess.Tuning.FULL_SPEED)); }
+  static WarmSpark ofHudi() {
+    return new WarmSpark(
+        Contestant.HUDI, new SparkProcess(Hudi.V1_1, List.of(), SparkProcess.Tuning.FULL_SPEED));
+  }
 
-static WarmSpark ofConnector() { return new WarmSpark(Contestant.CONNECTOR, Connector.SPARK_3.submit(SparkProcess.Tuning.FULL_SPEED, Map.of())); }
+  static WarmSpark ofConnector() {
+    return new WarmSpark(
+        Contestant.CONNECTOR, Connector.SPARK_3.submit(SparkProcess.Tuning.FULL_SPEED, Map.of()));
+  }
 
-@Override
-public Contestant contestant() { return contestant; }
+  @Override
+  public Contestant contestant() {
+    return contestant;
+  }
 
   @Override
   public void load(Path table, Path input, TableType type) {
@@ -55,7 +68,10 @@ public Contestant contestant() { return contestant; }
 
   @Override
   public void compact(Path table) {
-if (contestant == Contestant.CONNECTOR) { spark.with(WRITE + "operation", "compact").write(table.toString(), "select 1"); return; }
+    if (contestant == Contestant.CONNECTOR) {
+      spark.with(WRITE + "operation", "compact").write(table.toString(), "select 1");
+      return;
+    }
     spark
         .with("hoodie.compact.inline.max.delta.commits", "1")
         .sql(

@@ -1,15 +1,15 @@
 package dev.tidemark.it.harness;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.List;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.io.File;
 import java.net.ServerSocket;
-import java.util.ArrayList;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A standalone Spark cluster on loopback: a master, and two workers with one core each. */
 public final class Cluster implements AutoCloseable {
@@ -36,7 +36,17 @@ public final class Cluster implements AutoCloseable {
     start("master", "127.0.0.1", DEPLOY + "master.Master", "--port", Integer.toString(port));
     // Spark speculates only on another host.
     for (String host : List.of("127.0.0.1", "127.0.0.2")) {
-      start("worker-" + host, host, DEPLOY + "worker.Worker", "--cores", "1", "--memory", "1g", "--work-dir", home.resolve("work-" + host).toString(), master);
+      start(
+          "worker-" + host,
+          host,
+          DEPLOY + "worker.Worker",
+          "--cores",
+          "1",
+          "--memory",
+          "1g",
+          "--work-dir",
+          home.resolve("work-" + host).toString(),
+          master);
     }
   }
 
@@ -54,15 +64,45 @@ public final class Cluster implements AutoCloseable {
 
   /** The processes that the workers have started. */
   public List<ProcessHandle> executors() {
-    return daemons.stream().flatMap(Process::children).filter(child -> child.info().command().orElse("").endsWith("java")).toList();
+    return daemons.stream()
+        .flatMap(Process::children)
+        .filter(child -> child.info().command().orElse("").endsWith("java"))
+        .toList();
   }
 
-  private void start(String name, String host, String mainClass, String... arguments) throws IOException {
-    ProcessBuilder builder = SparkProcess.jvm(SparkProcess.Tuning.TINY_TABLES, home, home.resolve("jars") + "/*");
-    builder.command().addAll(List.of("-Xms64m", "-Dspark.master.rest.enabled=false", mainClass, "--host", host, "--webui-port", "0"));
+  private void start(String name, String host, String mainClass, String... arguments)
+      throws IOException {
+    ProcessBuilder builder =
+        SparkProcess.jvm(SparkProcess.Tuning.TINY_TABLES, home, home.resolve("jars") + "/*");
+    builder
+        .command()
+        .addAll(
+            List.of(
+                "-Xms64m",
+                "-Dspark.master.rest.enabled=false",
+                mainClass,
+                "--host",
+                host,
+                "--webui-port",
+                "0"));
     builder.command().addAll(List.of(arguments));
-    builder.environment().putAll(Map.of("SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", release.scalaVersion(), "SPARK_LOCAL_IP", host, "JAVA_HOME", System.getProperty("java.home")));
-    daemons.add(builder.redirectErrorStream(true).redirectOutput(home.resolve(name + ".log").toFile()).start());
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "SPARK_HOME",
+                home.toString(),
+                "SPARK_SCALA_VERSION",
+                release.scalaVersion(),
+                "SPARK_LOCAL_IP",
+                host,
+                "JAVA_HOME",
+                System.getProperty("java.home")));
+    daemons.add(
+        builder
+            .redirectErrorStream(true)
+            .redirectOutput(home.resolve(name + ".log").toFile())
+            .start());
   }
 
   @Override

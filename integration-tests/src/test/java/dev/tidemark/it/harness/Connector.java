@@ -1,11 +1,11 @@
 package dev.tidemark.it.harness;
 
-import java.util.List;
-import java.io.IOException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** The releases of Spark on which our connector is tested. Neither has a Hudi jar. */
@@ -13,7 +13,8 @@ public enum Connector {
   SPARK_3,
   SPARK_4;
 
-  public static final Path JAR = Path.of(System.getProperty("tidemark.spark.jar", "")).toAbsolutePath();
+  public static final Path JAR =
+      Path.of(System.getProperty("tidemark.spark.jar", "")).toAbsolutePath();
 
   private static final Map<Connector, SparkProcess> RUNNING = new ConcurrentHashMap<>();
 
@@ -24,23 +25,36 @@ public enum Connector {
 
   /** The JVM that all tests share, started on first use. */
   public Spark spark() {
-    return RUNNING.computeIfAbsent(this, release -> submit(SparkProcess.Tuning.TINY_TABLES, sharedSettings())).spark();
+    return RUNNING
+        .computeIfAbsent(this, release -> submit(SparkProcess.Tuning.TINY_TABLES, sharedSettings()))
+        .spark();
   }
 
   /** Starts an application as a user would, through {@code spark-submit --jars}. */
   public SparkProcess submit(SparkProcess.Tuning tuning, Map<String, String> settings) {
-    return new SparkProcess(toString(), "spark-" + version(), folder -> {
-      String jars = classPath();
-      Runtimes.compile(List.of(Runtimes.file("hudi", "SparkServer.java")), jars, folder);
-      ProcessBuilder builder = SparkProcess.jvm(tuning, folder, folder + File.pathSeparator + jars);
-      List<String> command = builder.command();
-      command.addAll(List.of("-Dtest.format=tidemark", "org.apache.spark.deploy.SparkSubmit", "--jars", JAR.toString(), "--class", "SparkServer"));
-      // Without the option, spark-submit would take all cores.
-      command.addAll(List.of("--master", settings.getOrDefault("spark.master", "local[2]")));
-      settings.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
-      command.add("spark-internal");
-      return builder;
-    });
+    return new SparkProcess(
+        toString(),
+        "spark-" + version(),
+        folder -> {
+          String jars = classPath();
+          Runtimes.compile(List.of(Runtimes.file("hudi", "SparkServer.java")), jars, folder);
+          ProcessBuilder builder =
+              SparkProcess.jvm(tuning, folder, folder + File.pathSeparator + jars);
+          List<String> command = builder.command();
+          command.addAll(
+              List.of(
+                  "-Dtest.format=tidemark",
+                  "org.apache.spark.deploy.SparkSubmit",
+                  "--jars",
+                  JAR.toString(),
+                  "--class",
+                  "SparkServer"));
+          // Without the option, spark-submit would take all cores.
+          command.addAll(List.of("--master", settings.getOrDefault("spark.master", "local[2]")));
+          settings.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
+          command.add("spark-internal");
+          return builder;
+        });
   }
 
   /** {@code -Dspark4.release} picks another release of Spark 4. */
@@ -59,7 +73,9 @@ public enum Connector {
   /** Hudi's jobs use Kryo, and other jobs mostly do not. Generated code reads our columns. */
   private Map<String, String> sharedSettings() {
     return Map.of(
-        "spark.serializer", "org.apache.spark.serializer." + (this == SPARK_3 ? "KryoSerializer" : "JavaSerializer"),
+        "spark.serializer",
+            "org.apache.spark.serializer."
+                + (this == SPARK_3 ? "KryoSerializer" : "JavaSerializer"),
         "spark.sql.codegen.wholeStage", "true",
         "spark.default.parallelism", "2");
   }

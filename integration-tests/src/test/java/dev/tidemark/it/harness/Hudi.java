@@ -3,8 +3,6 @@ package dev.tidemark.it.harness;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -34,9 +32,9 @@ public enum Hudi {
 
   public static void each(List<Hudi> releases, Consumer<Hudi> check) {
     Releases.each(releases, release -> "Hudi " + release, check);
-}
+  }
 
-@Override
+  @Override
   public String toString() {
     return version;
   }

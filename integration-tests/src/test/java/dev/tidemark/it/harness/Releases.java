@@ -1,10 +1,10 @@
 package dev.tidemark.it.harness;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Runs one check on several releases of a program. */
 final class Releases {
@@ -12,8 +12,12 @@ final class Releases {
 
   /** Runs them all at once, and reports each that fails under its name. */
   static <T> void each(List<T> releases, Function<T, String> name, Consumer<T> check) {
-    var outcomes = releases.stream().map(release -> begin(name.apply(release), () -> check.accept(release))).toList();
-    List<AssertionError> failures = outcomes.stream().map(CompletableFuture::join).filter(Objects::nonNull).toList();
+    var outcomes =
+        releases.stream()
+            .map(release -> begin(name.apply(release), () -> check.accept(release)))
+            .toList();
+    List<AssertionError> failures =
+        outcomes.stream().map(CompletableFuture::join).filter(Objects::nonNull).toList();
     if (!failures.isEmpty()) {
       failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
       throw failures.get(0);
@@ -22,6 +26,10 @@ final class Releases {
 
   private static CompletableFuture<AssertionError> begin(String name, Runnable check) {
     return CompletableFuture.runAsync(check, task -> new Thread(task).start())
-        .handle((done, failure) -> failure == null ? null : new AssertionError(name + ": " + failure.getCause(), failure.getCause()));
+        .handle(
+            (done, failure) ->
+                failure == null
+                    ? null
+                    : new AssertionError(name + ": " + failure.getCause(), failure.getCause()));
   }
 }

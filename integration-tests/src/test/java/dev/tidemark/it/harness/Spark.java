@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Sends SQL to a real Spark, which has Hudi or our connector. Rows come back in the Java classes that Tidemark uses, made comparable
- * by {@link Values#comparable}. Each {@code with} method returns a changed copy.
+ * Sends SQL to a real Spark, which has Hudi or our connector. Rows come back in the Java classes
+ * that Tidemark uses, made comparable by {@link Values#comparable}. Each {@code with} method
+ * returns a changed copy.
  */
 public final class Spark {
   private final SparkProcess process;
@@ -64,21 +65,34 @@ public final class Spark {
   }
 
   /** The save mode of {@link #write}, in place of append. */
-public Spark mode(String mode) { return with("mode", mode); }
+  public Spark mode(String mode) {
+    return with("mode", mode);
+  }
 
-public Spark partitionBy(String... columns) { return with("partitionBy", String.join(",", columns)); }
+  public Spark partitionBy(String... columns) {
+    return with("partitionBy", String.join(",", columns));
+  }
 
-/** Streams what is new in a table, named {@code t}, through a query into another. Returns how many rows it read. */
-public long stream(String source, String query, String sink) {
-  return call("stream", source, query, sink).stream().mapToLong(batch -> (Long) batch.get(0)).sum();
-}
+  /**
+   * Streams what is new in a table, named {@code t}, through a query into another. Returns how many
+   * rows it read.
+   */
+  public long stream(String source, String query, String sink) {
+    return call("stream", source, query, sink).stream()
+        .mapToLong(batch -> (Long) batch.get(0))
+        .sum();
+  }
 
-private List<List<Object>> call(String verb, String location, String sql) { return call(verb, location, sql, ""); }
+  private List<List<Object>> call(String verb, String location, String sql) {
+    return call(verb, location, sql, "");
+  }
 
-private List<List<Object>> call(String verb, String location, String sql, String sink) {
-  Map<String, String> request = Map.of("verb", verb, "location", location, "sql", sql, "sink", sink, "metastore", metastore);
-  return process.call(request, settings).stream().map(Values::comparable).toList();
-}
+  private List<List<Object>> call(String verb, String location, String sql, String sink) {
+    Map<String, String> request =
+        Map.of(
+            "verb", verb, "location", location, "sql", sql, "sink", sink, "metastore", metastore);
+    return process.call(request, settings).stream().map(Values::comparable).toList();
+  }
 
   /** Spark or its data source threw an exception, whose stack trace is in the message. */
   public static final class Failure extends RuntimeException {

@@ -14,7 +14,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A JVM with Spark, and one release of Hudi or our connector. It ends when it is closed, or when the tests do. */
+/**
+ * A JVM with Spark, and one release of Hudi or our connector. It ends when it is closed, or when
+ * the tests do.
+ */
 public final class SparkProcess implements AutoCloseable {
   private static final int PATIENCE_MINUTES = 10;
 
@@ -31,9 +34,11 @@ public final class SparkProcess implements AutoCloseable {
   }
 
   /** The command that runs {@code SparkServer} in a folder. */
-interface Launch { ProcessBuilder in(Path folder) throws IOException; }
+  interface Launch {
+    ProcessBuilder in(Path folder) throws IOException;
+  }
 
-private final String name;
+  private final String name;
   private final Path log;
   private final Process process;
   private final ObjectOutputStream requests;
@@ -45,21 +50,24 @@ private final String name;
   }
 
   public SparkProcess(Hudi release, List<Path> extraJars, Tuning tuning) {
-    this("Hudi " + release, "hudi-" + release, folder -> launcher(release, extraJars, tuning, folder, source("SparkServer.java")));
-}
-
-SparkProcess(String name, String workFolder, Launch launch) {
-  this.name = name;
-  try {
-    Path folder = Files.createTempDirectory(Runtimes.workFolder(workFolder), "spark");
-    log = folder.resolve("spark.log");
-    process = launch.in(folder).redirectError(log.toFile()).start();
-    requests = new ObjectOutputStream(process.getOutputStream());
-    replies = new ObjectInputStream(process.getInputStream());
-  } catch (IOException e) {
-    throw new UncheckedIOException("Cannot start " + name + "; see target/runtimes", e);
+    this(
+        "Hudi " + release,
+        "hudi-" + release,
+        folder -> launcher(release, extraJars, tuning, folder, source("SparkServer.java")));
   }
-}
+
+  SparkProcess(String name, String workFolder, Launch launch) {
+    this.name = name;
+    try {
+      Path folder = Files.createTempDirectory(Runtimes.workFolder(workFolder), "spark");
+      log = folder.resolve("spark.log");
+      process = launch.in(folder).redirectError(log.toFile()).start();
+      requests = new ObjectOutputStream(process.getOutputStream());
+      replies = new ObjectInputStream(process.getInputStream());
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot start " + name + "; see target/runtimes", e);
+    }
+  }
 
   /** Runs a source file of {@code runtimes/hudi} on Spark's class path. */
   static ProcessBuilder launcher(Hudi release, List<Path> extraJars, Path folder, String program)
@@ -75,24 +83,26 @@ SparkProcess(String name, String workFolder, Launch launch) {
         Runtimes.classPath("hudi", release.toString())
             + extraJars.stream().map(jar -> File.pathSeparator + jar).collect(Collectors.joining());
     ProcessBuilder builder = jvm(tuning, folder, classPath);
-builder.command().add("@" + Runtimes.file("hudi", "hudi.args"));
-builder.command().addAll(program);
-builder.environment().put("HUDI_CONF_DIR", Runtimes.file(tuning.runtime, "").toString());
-return builder;
-}
+    builder.command().add("@" + Runtimes.file("hudi", "hudi.args"));
+    builder.command().addAll(program);
+    builder.environment().put("HUDI_CONF_DIR", Runtimes.file(tuning.runtime, "").toString());
+    return builder;
+  }
 
-/** A JVM with Spark's settings, whose command lacks the program. */
-static ProcessBuilder jvm(Tuning tuning, Path folder, String classPath) {
-ProcessBuilder builder = new ProcessBuilder(Runtimes.java());
-List<String> command = builder.command();
-Stream.of(Tuning.TINY_TABLES, tuning).distinct().forEach(each -> command.add("@" + Runtimes.file(each.runtime, "spark.args")));
-command.add("-Djava.io.tmpdir=" + folder);
-command.add("-Dlog4j.configurationFile=" + Runtimes.file("hudi", "log4j2.properties"));
-command.addAll(List.of("-cp", classPath));
-builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-builder.environment().put("LC_ALL", "C.UTF-8");
-return builder.directory(folder.toFile());
-}
+  /** A JVM with Spark's settings, whose command lacks the program. */
+  static ProcessBuilder jvm(Tuning tuning, Path folder, String classPath) {
+    ProcessBuilder builder = new ProcessBuilder(Runtimes.java());
+    List<String> command = builder.command();
+    Stream.of(Tuning.TINY_TABLES, tuning)
+        .distinct()
+        .forEach(each -> command.add("@" + Runtimes.file(each.runtime, "spark.args")));
+    command.add("-Djava.io.tmpdir=" + folder);
+    command.add("-Dlog4j.configurationFile=" + Runtimes.file("hudi", "log4j2.properties"));
+    command.addAll(List.of("-cp", classPath));
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    builder.environment().put("LC_ALL", "C.UTF-8");
+    return builder.directory(folder.toFile());
+  }
 
   private static List<String> source(String name) {
     return List.of(Runtimes.file("hudi", name).toString());

@@ -1,9 +1,8 @@
 package dev.tidemark.it.hive;
 
-import java.sql.SQLException;
-
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.sync.CatalogSync;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -48,12 +47,16 @@ public enum Hive {
     return process;
   }
 
-  public String metastoreUri() { return process().metastoreUri(); }
+  public String metastoreUri() {
+    return process().metastoreUri();
+  }
 
-/** The rows of a statement, as {@link HiveText} has them. */
-public List<String> rows(String sql) throws SQLException { return session().rows(sql); }
+  /** The rows of a statement, as {@link HiveText} has them. */
+  public List<String> rows(String sql) throws SQLException {
+    return session().rows(sql);
+  }
 
-/** A session in which nothing has been set. */
+  /** A session in which nothing has been set. */
   synchronized Session session() {
     if (session == null) {
       session = Session.on(process());

@@ -1,11 +1,10 @@
 package dev.tidemark.it.ingest;
 
-import dev.tidemark.it.harness.Archive;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.model.TimelineInstant;
+import dev.tidemark.it.harness.Archive;
 import dev.tidemark.it.harness.Hudi;
 import dev.tidemark.it.harness.Metastore;
 import dev.tidemark.sync.CatalogSync;

@@ -1,22 +1,27 @@
 package dev.tidemark.it.spark;
 
-import dev.tidemark.it.harness.Connector;
-import java.util.Map;
-import java.util.UUID;
-import java.nio.file.Path;
-import java.util.List;
-import dev.tidemark.it.harness.Spark;
-
 import static dev.tidemark.it.spark.Rides.assertRefused;
 
-/** A database of its own in our SQL catalog. In a statement, {@code $} stands for its name and a dot. */
+import dev.tidemark.it.harness.Connector;
+import dev.tidemark.it.harness.Spark;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A database of its own in our SQL catalog. In a statement, {@code $} stands for its name and a
+ * dot.
+ */
 record Lake(Spark spark, String catalog, String database, Path warehouse) {
 
   static Lake open(Connector release, String uri, Map<String, String> options, Path folder) {
     String name = "d" + UUID.randomUUID().toString().replace("-", "");
     Lake lake = new Lake(release.spark(), "c" + name, name, folder.resolve(release.name()));
     register(lake.spark, lake.catalog, uri, lake.warehouse);
-    options.forEach((key, value) -> lake.spark.sql("set spark.sql.catalog.%s.%s=%s".formatted(lake.catalog, key, value)));
+    options.forEach(
+        (key, value) ->
+            lake.spark.sql("set spark.sql.catalog.%s.%s=%s".formatted(lake.catalog, key, value)));
     lake.spark.sql("create database %s.%s".formatted(lake.catalog, name));
     return lake;
   }
@@ -47,7 +52,9 @@ record Lake(Spark spark, String catalog, String database, Path warehouse) {
 
   /** Makes the table {@code t} with the columns of {@link Rides}. */
   void createRides(String type, String... rides) {
-    sql("create table $t using tidemark partitioned by (city) tblproperties (type = '%s', primaryKey = 'id', preCombineField = 'ts') as %s".formatted(type, Rides.query(rides)));
+    sql(
+        "create table $t using tidemark partitioned by (city) tblproperties (type = '%s', primaryKey = 'id', preCombineField = 'ts') as %s"
+            .formatted(type, Rides.query(rides)));
   }
 
   void expect(String... rides) {

@@ -1,23 +1,23 @@
 package dev.tidemark.it.spark;
 
-import dev.tidemark.it.harness.Metastore;
-import java.util.UUID;
-import dev.tidemark.sync.CatalogSync;
-import org.junit.jupiter.api.Timeout;
-import dev.tidemark.it.Folders;
 import static dev.tidemark.engine.model.TableType.COPY_ON_WRITE;
-import dev.tidemark.engine.HudiTable;
-import org.junit.jupiter.api.Test;
 import static dev.tidemark.engine.model.TableType.MERGE_ON_READ;
-import java.nio.file.Path;
-import dev.tidemark.it.harness.Connector;
-import dev.tidemark.it.harness.Spark;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.tidemark.it.spark.Rides.ALL;
 import static dev.tidemark.it.spark.Rides.assertRefused;
 import static dev.tidemark.it.spark.Rides.assertStored;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.it.Folders;
+import dev.tidemark.it.harness.Connector;
+import dev.tidemark.it.harness.Metastore;
+import dev.tidemark.it.harness.Spark;
+import dev.tidemark.sync.CatalogSync;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Structured Streaming from one table into another. */
 @Timeout(600)
@@ -26,59 +26,85 @@ class StreamsIT {
 
   @Test
   void eachCommitArrivesOnceAndIsSyncedEvenIfSparkRepeatsABatch() {
-    Connector.each(release -> {
-      HudiTable source = source(release);
-      String sink = path(release, "sink");
-      String database = "d" + UUID.randomUUID().toString().replace("-", "");
-      // With plain inserts, a repeat would show.
-      Spark job = job(release).with(Rides.OPERATION, "insert").with("tidemark.catalog", Metastore.uri()).with("hoodie.datasource.hive_sync.database", database);
-      source.upsert(Rides.input("1 1 10 oslo"));
-      source.upsert(Rides.input("2 1 20 oslo"));
-      assertThat(job.stream(source.location(), ALL, sink)).isEqualTo(2);
-      assertThat(job.stream(source.location(), ALL, sink)).isZero();
+    Connector.each(
+        release -> {
+          HudiTable source = source(release);
+          String sink = path(release, "sink");
+          String database = "d" + UUID.randomUUID().toString().replace("-", "");
+          // With plain inserts, a repeat would show.
+          Spark job =
+              job(release)
+                  .with(Rides.OPERATION, "insert")
+                  .with("tidemark.catalog", Metastore.uri())
+                  .with("hoodie.datasource.hive_sync.database", database);
+          source.upsert(Rides.input("1 1 10 oslo"));
+          source.upsert(Rides.input("2 1 20 oslo"));
+          assertThat(job.stream(source.location(), ALL, sink)).isEqualTo(2);
+          assertThat(job.stream(source.location(), ALL, sink)).isZero();
 
-      source.upsert(Rides.input("3 1 30 rome"));
-      source.services().cluster();
-      assertThat(job.stream(source.location(), ALL, sink)).isEqualTo(1);
-      forgetThatBatchEnded(release, 1);
-      assertThat(job.stream(source.location(), ALL, sink)).isEqualTo(1);
+          source.upsert(Rides.input("3 1 30 rome"));
+          source.services().cluster();
+          assertThat(job.stream(source.location(), ALL, sink)).isEqualTo(1);
+          forgetThatBatchEnded(release, 1);
+          assertThat(job.stream(source.location(), ALL, sink)).isEqualTo(1);
 
-      assertStored(sink, "1 1 10 oslo", "2 1 20 oslo", "3 1 30 rome");
-      assertThat(Folders.files(Path.of(sink))).noneMatch(file -> file.contains(".temp"));
-      try (CatalogSync sync = CatalogSync.to(Metastore.uri())) {
-        assertThat(sync.show(database, "rides").get(0).partitions()).hasSize(2);
-      }
-    });
+          assertStored(sink, "1 1 10 oslo", "2 1 20 oslo", "3 1 30 rome");
+          assertThat(Folders.files(Path.of(sink))).noneMatch(file -> file.contains(".temp"));
+          try (CatalogSync sync = CatalogSync.to(Metastore.uri())) {
+            assertThat(sync.show(database, "rides").get(0).partitions()).hasSize(2);
+          }
+        });
   }
 
   @Test
   void aStreamCanStartAtTheLatestCommitAndUpsertsByDefault() {
-    Connector.each(release -> {
-      HudiTable source = source(release);
-      String sink = path(release, "sink");
-      Spark job = job(release).with("hoodie.datasource.streaming.startOffset", "latest");
-      source.upsert(Rides.input("1 1 10 oslo", "2 1 20 oslo"));
-      job.stream(source.location(), ALL, sink);
-      source.upsert(Rides.input("2 2 21 oslo"));
-      job.stream(source.location(), ALL, sink);
-      source.upsert(Rides.input("2 3 22 oslo"));
-      source.services().compact();
-      job.stream(source.location(), ALL, sink);
+    Connector.each(
+        release -> {
+          HudiTable source = source(release);
+          String sink = path(release, "sink");
+          Spark job = job(release).with("hoodie.datasource.streaming.startOffset", "latest");
+          source.upsert(Rides.input("1 1 10 oslo", "2 1 20 oslo"));
+          job.stream(source.location(), ALL, sink);
+          source.upsert(Rides.input("2 2 21 oslo"));
+          job.stream(source.location(), ALL, sink);
+          source.upsert(Rides.input("2 3 22 oslo"));
+          source.services().compact();
+          job.stream(source.location(), ALL, sink);
 
-      assertStored(sink, "2 3 22 oslo");
-    });
+          assertStored(sink, "2 3 22 oslo");
+        });
+  }
+
+  @Test
+  void theCompleteModeReplacesTheTableEvenWithNoRows() {
+    Connector.each(
+        release -> {
+          HudiTable source = source(release);
+          String sink = path(release, "sink");
+          Spark job = job(release).with("outputMode", "complete");
+          String cheap =
+              "select min(id) id, 1 ts, int(sum(fare)) fare, city from t group by city having sum(fare) < 50";
+          source.upsert(Rides.input("1 1 10 oslo", "2 1 20 oslo"));
+          job.stream(source.location(), cheap, sink);
+          assertStored(sink, "1 1 30 oslo");
+
+          source.upsert(Rides.input("3 1 30 oslo"));
+          job.stream(source.location(), cheap, sink);
+          assertStored(sink);
+        });
   }
 
   @Test
   void anUpsertWithoutAKeyIsRefused() {
-    Connector.each(release -> {
-      HudiTable source = source(release);
-      source.upsert(Rides.input("1 1 10 oslo"));
-      Spark job = release.spark().with("checkpointLocation", path(release, "checkpoint"));
+    Connector.each(
+        release -> {
+          HudiTable source = source(release);
+          source.upsert(Rides.input("1 1 10 oslo"));
+          Spark job = release.spark().with("checkpointLocation", path(release, "checkpoint"));
 
-      assertRefused(() -> job.stream(source.location(), ALL, path(release, "sink")), "key");
-      assertThat(Path.of(path(release, "sink"))).doesNotExist();
-    });
+          assertRefused(() -> job.stream(source.location(), ALL, path(release, "sink")), "key");
+          assertThat(Path.of(path(release, "sink"))).doesNotExist();
+        });
   }
 
   /** As if the driver had died between our commit and its own. */
@@ -89,11 +115,13 @@ class StreamsIT {
   }
 
   private HudiTable source(Connector release) {
-    return HudiTable.create(path(release, "source"), Rides.SCHEMA, Rides.OPTIONS.type(MERGE_ON_READ));
+    return HudiTable.create(
+        path(release, "source"), Rides.SCHEMA, Rides.OPTIONS.type(MERGE_ON_READ));
   }
 
   private Spark job(Connector release) {
-    return Rides.writer(release.spark(), COPY_ON_WRITE).with("checkpointLocation", path(release, "checkpoint"));
+    return Rides.writer(release.spark(), COPY_ON_WRITE)
+        .with("checkpointLocation", path(release, "checkpoint"));
   }
 
   private String path(Connector release, String name) {

@@ -1,7 +1,5 @@
 package dev.tidemark.it.storage;
 
-import dev.tidemark.it.harness.Archive;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.internal.config.LockProviders;
+import dev.tidemark.it.harness.Archive;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -32,6 +32,11 @@ public record SparkInput(
   }
 
   @Override
+  public boolean mayEmptyTable() {
+    return true;
+  }
+
+  @Override
   public Staged stage(RowRules rules, Operation operation) {
     RowLayout layout = new RowLayout(rules, operation);
     Depot staged = Depot.fill(rows.mapPartitionsToPair(new StageRows(site, rules, operation)));

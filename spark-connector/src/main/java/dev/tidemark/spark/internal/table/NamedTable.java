@@ -33,6 +33,7 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.TruncatableTable;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -52,7 +53,8 @@ public final class NamedTable
         SupportsWrite,
         SupportsMetadataColumns,
         SupportsRowLevelOperations,
-        SupportsPartitionManagement {
+        SupportsPartitionManagement,
+        TruncatableTable {
   /**
    * What the catalog knows of the table.
    *
@@ -135,7 +137,17 @@ public final class NamedTable
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     return new TableWriteBuilder(
-        site.location(), writeSettings(info.options().asCaseSensitiveMap()), info, isNew);
+        site.location(),
+        writeSettings(info.options().asCaseSensitiveMap()),
+        info,
+        isNew ? TableWriteBuilder.Origin.NEW_ENTRY : TableWriteBuilder.Origin.ENTRY);
+  }
+
+  /** Spark also calls it for a DELETE without a condition. */
+  @Override
+  public boolean truncateTable() {
+    target().truncate();
+    return true;
   }
 
   @Override

@@ -68,7 +68,7 @@ public final class PathTable implements SupportsRead, SupportsWrite {
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return new TableWriteBuilder(site.location(), settings, info, /* fillsNewTable= */ false);
+    return new TableWriteBuilder(site.location(), settings, info, TableWriteBuilder.Origin.PATH);
   }
 
   private Schema shown() {

@@ -98,7 +98,7 @@ public final class RowStatement implements SupportsDelta {
 
     Changes(Target target) {
       super(target);
-      changes = new RowChanges(command, RowRules.of(read, read.schema()));
+      changes = new RowChanges(command, RowRules.of(target.handle().load(), read.schema()));
     }
 
     @Override

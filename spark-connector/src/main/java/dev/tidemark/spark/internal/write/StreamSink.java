@@ -5,6 +5,7 @@ import dev.tidemark.engine.internal.table.Checkpoints;
 import dev.tidemark.engine.internal.table.TableState;
 import dev.tidemark.engine.internal.write.TableWriter;
 import dev.tidemark.engine.model.Operation;
+import dev.tidemark.spark.internal.cluster.Jobs;
 import dev.tidemark.spark.internal.cluster.Terms;
 import dev.tidemark.spark.internal.data.RowShape;
 import java.util.HashMap;
@@ -56,15 +57,13 @@ final class StreamSink extends ParkedWrite implements StreamingWrite {
           if (includes(Checkpoints.latest(target.handle().load()), batch)) {
             // The earlier run may have ended between its commit and its sync.
             target.sync();
-          } else {
-            parked.ifPresent(
-                rows ->
-                    target.write(
-                        operation,
-                        rows,
-                        shape.engine(),
-                        Terms.NONE,
-                        Optional.of((instant, stored) -> advance(stored, batch))));
+          } else if (parked.isPresent() || operation == Operation.INSERT_OVERWRITE_TABLE) {
+            target.write(
+                operation,
+                parked.orElseGet(Jobs.context()::emptyRDD),
+                shape.engine(),
+                Terms.NONE,
+                Optional.of((instant, stored) -> advance(stored, batch)));
           }
         });
   }

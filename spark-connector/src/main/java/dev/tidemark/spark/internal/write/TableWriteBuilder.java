@@ -31,21 +31,28 @@ public final class TableWriteBuilder
     implements SupportsOverwrite, SupportsDynamicOverwrite, SupportsStreamingUpdateAsAppend {
   private static final String SQL_OPERATION = "hoodie.spark.sql.insert.into.operation";
 
+  /** How the statement came by the table. */
+  public enum Origin {
+    PATH,
+    ENTRY,
+    /** A CREATE TABLE AS SELECT has just made it. */
+    NEW_ENTRY
+  }
+
   private final Location location;
   private final Settings settings;
   private final LogicalWriteInfo info;
-  private final boolean fillsNewTable;
+  private final Origin origin;
 
   /** Which rows an overwrite replaces: all, if the list is empty. */
   private Optional<List<Filter>> overwritten = Optional.empty();
 
-  /** {@code fillsNewTable} marks the write of a CREATE TABLE AS SELECT. */
   public TableWriteBuilder(
-      Location location, Settings settings, LogicalWriteInfo info, boolean fillsNewTable) {
+      Location location, Settings settings, LogicalWriteInfo info, Origin origin) {
     this.location = location;
     this.settings = settings;
     this.info = info;
-    this.fillsNewTable = fillsNewTable;
+    this.origin = origin;
   }
 
   @Override
@@ -83,7 +90,8 @@ public final class TableWriteBuilder
         Operation operation =
             overwritten.isPresent()
                 ? Operation.INSERT_OVERWRITE_TABLE
-                : OperationOption.forRows(settings, OperationOption.KEY).orElse(Operation.UPSERT);
+                : OperationOption.forRows(settings, OperationOption.KEY)
+                    .orElseGet(() -> usualOperation(target.handle().load()));
         return new StreamSink(target, operation, shapeFor(target), info.queryId());
       }
     };
@@ -92,12 +100,12 @@ public final class TableWriteBuilder
   private void insert(Dataset<org.apache.spark.sql.Row> rows) {
     Target target = Target.open(location, settings);
     TableState table = target.handle().load();
-    if (fillsNewTable && !table.timeline().completedWrites().isEmpty()) {
+    if (origin == Origin.NEW_ENTRY && !table.timeline().completedWrites().isEmpty()) {
       throw TidemarkException.badInput(
           "%s holds a table already. Register it with CREATE TABLE and no query, or choose another location."
               .formatted(location));
     }
-    if (fillsNewTable) {
+    if (origin == Origin.NEW_ENTRY) {
       target.write(Operation.BULK_INSERT, rows, Terms.NONE);
     } else if (overwritten.isEmpty()) {
       target.write(insertOperation(table), rows, Terms.NONE);
@@ -118,7 +126,14 @@ public final class TableWriteBuilder
       settings.map().choice(SQL_OPERATION, "upsert", "insert", "bulk_insert");
     }
     return OperationOption.forRows(settings, asked ? OperationOption.KEY : SQL_OPERATION)
-        .orElse(table.config().keyFields().isEmpty() ? Operation.INSERT : Operation.UPSERT);
+        .orElseGet(() -> usualOperation(table));
+  }
+
+  /** By path, a missing key is more likely a forgotten option than a wish for plain inserts. */
+  private Operation usualOperation(TableState table) {
+    return origin != Origin.PATH && table.config().keyFields().isEmpty()
+        ? Operation.INSERT
+        : Operation.UPSERT;
   }
 
   private RowShape shapeFor(Target target) {

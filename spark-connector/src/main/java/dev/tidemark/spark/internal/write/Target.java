@@ -92,6 +92,15 @@ public final class Target {
             new LocalInput(List::of, Resources.of(site.options()), Progress.NONE));
   }
 
+  public void truncate() {
+    write(
+        Operation.INSERT_OVERWRITE_TABLE,
+        Jobs.context().emptyRDD(),
+        handle.load().schema(),
+        Terms.NONE,
+        Optional.empty());
+  }
+
   public void dropPartitions(List<String> partitions) {
     operations()
         .dropPartitions(new TableWriter(handle, Optional.empty(), Optional.empty()), partitions);

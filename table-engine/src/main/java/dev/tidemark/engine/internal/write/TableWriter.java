@@ -69,7 +69,7 @@ public final class TableWriter {
         RowRules.takesOnlyKeys(operation) ? null : EventTimeColumn.of(handle.options(), rules);
     long start = System.nanoTime();
     try (WriteInput.Staged staged = input.stage(rules, operation)) {
-      InputExtent extent = staged.extent();
+      InputExtent extent = extentOf(input, staged, operation);
       TableState recent = System.nanoTime() - start < BRIEF.toNanos() ? loaded : handle.load();
       if (recent.timeline().instants().isEmpty() && !handle.exists()) {
         // A write that its plan refuses must not leave a new table behind.
@@ -137,6 +137,18 @@ public final class TableWriter {
     }
   }
 
+  private InputExtent extentOf(WriteInput input, WriteInput.Staged staged, Operation operation) {
+    InputExtent extent = staged.extent();
+    if (operation == Operation.INSERT_OVERWRITE_TABLE
+        && extent.isEmpty()
+        && !input.mayEmptyTable()) {
+      throw TidemarkException.badInput(
+          "The input has no rows, and overwriting %s with it would empty the table. Nothing was changed."
+              .formatted(handle.location()));
+    }
+    return extent;
+  }
+
   /** Hudi reads the decimals of older log blocks in the new scale, or fails on their size. */
   private static boolean invalidatesLogs(TableState table, Schema evolved) {
     return table.config().type() == TableType.MERGE_ON_READ
@@ -171,7 +183,9 @@ public final class TableWriter {
     TableState table = handle.load();
     RowRules rules = rulesFor(table, operation, input.schema());
     try (WriteInput.Staged staged = input.stage(rules, operation)) {
-      return WritePlan.of(table, operation, rules, staged.extent(), resources.workers()).replaced();
+      return WritePlan.of(
+              table, operation, rules, extentOf(input, staged, operation), resources.workers())
+          .replaced();
     }
   }
 

@@ -14,6 +14,11 @@ public interface WriteInput {
   /** See {@link RowSource#schema}. */
   Optional<Schema> schema();
 
+  /** An empty file is most likely a mistake, while a query's empty result is an answer. */
+  default boolean mayEmptyTable() {
+    return false;
+  }
+
   /** Reads, checks and sorts all rows. The table stays as it is. */
   Staged stage(RowRules rules, Operation operation);
 

@@ -55,11 +55,7 @@ public record WritePlan(
 
   public static WritePlan of(
       TableState table, Operation operation, RowRules rules, InputExtent input, Workers workers) {
-    if (operation == Operation.INSERT_OVERWRITE_TABLE && input.isEmpty()) {
-      throw TidemarkException.badInput(
-          "The input has no rows, and overwriting %s with it would empty the table. Nothing was changed."
-              .formatted(table.location()));
-    }
+
     Set<String> partitions = new TreeSet<>(input.partitions());
     if (!RowRules.takesOnlyKeys(operation)) {
       table.partitions().refuseNesting(table.config(), partitions);

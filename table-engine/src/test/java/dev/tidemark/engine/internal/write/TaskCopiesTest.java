@@ -1,30 +1,31 @@
 package dev.tidemark.engine.internal.write;
 
-import dev.tidemark.engine.internal.table.TableHandle;
-import dev.tidemark.engine.internal.config.Options;
-import java.util.Optional;
-import dev.tidemark.engine.internal.storage.Storage;
-import dev.tidemark.engine.data.Field;
-import dev.tidemark.engine.internal.commit.Markers;
-import dev.tidemark.engine.HudiTable;
-import java.nio.file.Path;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tidemark.engine.data.Schema;
-import dev.tidemark.engine.internal.config.Resources;
-import dev.tidemark.engine.TableOptions;
-import dev.tidemark.engine.data.DataType.Primitive;
-import dev.tidemark.engine.internal.slices.BaseFileName;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tidemark.engine.internal.storage.Location;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.engine.internal.table.TableState;
-import dev.tidemark.engine.internal.config.FileSizing;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.fail;
+
+import dev.tidemark.engine.HudiTable;
+import dev.tidemark.engine.TableOptions;
+import dev.tidemark.engine.data.DataType.Primitive;
+import dev.tidemark.engine.data.Field;
+import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.commit.Markers;
+import dev.tidemark.engine.internal.config.FileSizing;
+import dev.tidemark.engine.internal.config.Options;
+import dev.tidemark.engine.internal.config.Resources;
+import dev.tidemark.engine.internal.slices.BaseFileName;
+import dev.tidemark.engine.internal.storage.Location;
+import dev.tidemark.engine.internal.storage.Storage;
+import dev.tidemark.engine.internal.table.TableHandle;
+import dev.tidemark.engine.internal.table.TableState;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class TaskCopiesTest {
   private static final String INSTANT = "20260309073000000";
 
@@ -40,7 +41,9 @@ class TaskCopiesTest {
     Location location = Location.parse(folder.toString());
     storage = Storage.of(location, Map.of());
     TableState table = new TableHandle(storage, location, Options.NONE, Optional.empty()).load();
-    driver = FileContext.of(table, INSTANT, schema, FileSizing.of(Options.NONE, Resources.of(Options.NONE)));
+    driver =
+        FileContext.of(
+            table, INSTANT, schema, FileSizing.of(Options.NONE, Resources.of(Options.NONE)));
     copies = new TaskCopies(storage, driver);
     copies.permit();
   }
@@ -59,12 +62,14 @@ class TaskCopiesTest {
     copies.keepOnly(List.of(), () -> fail("There is nothing to wait for"));
 
     assertThatThrownBy(() -> announce(1)).hasMessageContaining("has ended without this task");
-    assertThatThrownBy(() -> new TaskCopies(storage, copy(1)).handIn(List.of())).hasMessageContaining("has ended without this task");
+    assertThatThrownBy(() -> new TaskCopies(storage, copy(1)).handIn(List.of()))
+        .hasMessageContaining("has ended without this task");
   }
 
   @Test
   void theFilesOfAnotherProcessUnderTheSameInstantStay() {
-    String foreign = new BaseFileName("group", "0-" + (driver.attempt() ^ 1) + "-0", INSTANT).toString();
+    String foreign =
+        new BaseFileName("group", "0-" + (driver.attempt() ^ 1) + "-0", INSTANT).toString();
     driver.announce(storage, foreign, Markers.Kind.CREATE);
     create(foreign);
 
