@@ -125,6 +125,25 @@ class ReadsIT {
   }
 
   @Test
+  void everyTypeSurvivesAWriteStraightFromSparksOwnColumns() {
+    HudiTable source = allTypes(AllTypes.OF_SPARK);
+    source.services().compact();
+    String query =
+        "select * from parquet.`%s/%s`"
+            .formatted(source.location(), source.snapshot().files().get(0).path());
+
+    Connector.each(
+        release -> {
+          String copy = folder.resolve(release.name()).toString();
+          assertThat(release.spark().sql("explain " + query).toString())
+              .containsPattern("Plan ==\\s+\\S+ ColumnarToRow");
+          release.spark().with(Rides.WRITE + "recordkey.field", "id").write(copy, query);
+          assertThat(Tables.rows(HudiTable.open(copy)))
+              .containsExactlyInAnyOrderElementsOf(Tables.rows(source));
+        });
+  }
+
+  @Test
   void pushedFiltersSelectWhatSparkItselfWould() {
     String path = allTypes(AllTypes.ALL).location();
     String pushed =

@@ -18,7 +18,7 @@ final class Delivery {
   private final Spill spill;
   private final Map<Long, Inbox> inboxes = new HashMap<>();
 
-  Delivery(byte[] packedLanes, Iterator<Tuple2<Long, byte[]>> parcels, Spill spill) {
+  Delivery(byte[] packedLanes, Iterator<Tuple2<Long, byte[][]>> parcels, Spill spill) {
     this.lanes = Jobs.unpack(packedLanes);
     this.spill = spill;
     parcels.forEachRemaining(

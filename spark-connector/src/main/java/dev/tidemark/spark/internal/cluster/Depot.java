@@ -12,15 +12,18 @@ import org.apache.spark.storage.StorageLevel;
  *
  * @param sizes the bytes at each address
  */
-record Depot(JavaPairRDD<String, byte[]> parcels, Map<Address, Long> sizes)
+record Depot(JavaPairRDD<String, byte[][]> parcels, Map<Address, Long> sizes)
     implements AutoCloseable {
   /** Runs the job that makes them. */
-  static Depot fill(JavaPairRDD<String, byte[]> parcels) {
+  static Depot fill(JavaPairRDD<String, byte[][]> parcels) {
     Depot depot = new Depot(parcels.persist(StorageLevel.MEMORY_AND_DISK()), new HashMap<>());
     try {
       if (parcels.getNumPartitions() > 0) {
         Jobs.run(
-                () -> parcels.mapValues(bytes -> (long) bytes.length).reduceByKeyLocally(Long::sum))
+                () ->
+                    parcels
+                        .mapValues(parts -> Stream.of(parts).mapToLong(part -> part.length).sum())
+                        .reduceByKeyLocally(Long::sum))
             .forEach((key, bytes) -> depot.sizes.put(Address.parse(key), bytes));
       }
     } catch (RuntimeException e) {

@@ -25,7 +25,7 @@ import scala.Tuple2;
 final class Exchange {
   /** What a Spark task does with its packed lanes and their parcels. */
   interface Receiver<R>
-      extends FlatMapFunction2<Iterator<byte[]>, Iterator<Tuple2<Long, byte[]>>, R> {}
+      extends FlatMapFunction2<Iterator<byte[]>, Iterator<Tuple2<Long, byte[][]>>, R> {}
 
   private record Route(int firstLane, int lanes, int inbox) implements Serializable {}
 
@@ -64,7 +64,7 @@ final class Exchange {
 
   /** Parcels at addresses without a route are left out. */
   <R> JavaRDD<R> deliver(List<Depot> depots, int maxTasks, Receiver<R> receiver) {
-    JavaPairRDD<String, byte[]> parcels =
+    JavaPairRDD<String, byte[][]> parcels =
         depots.stream().map(Depot::parcels).reduce(JavaPairRDD::union).orElseThrow();
     Set<String> known =
         depots.stream()
@@ -81,15 +81,15 @@ final class Exchange {
 
   private record Router(
       Map<String, Route> routes, Set<String> known, RowLayout layout, boolean keysAreRowNumbers)
-      implements PairFlatMapFunction<Tuple2<String, byte[]>, Long, byte[]> {
+      implements PairFlatMapFunction<Tuple2<String, byte[][]>, Long, byte[][]> {
     @Override
-    public Iterator<Tuple2<Long, byte[]>> call(Tuple2<String, byte[]> addressed) {
+    public Iterator<Tuple2<Long, byte[][]>> call(Tuple2<String, byte[][]> addressed) {
       if (!known.contains(addressed._1())) {
         throw TidemarkException.failed(
             "Spark computed a lost part of the input again, and got other rows. Nothing was committed; make the query deterministic, or checkpoint its result.");
       }
       Route route = routes.get(addressed._1());
-      List<Tuple2<Long, byte[]>> routed = new ArrayList<>();
+      List<Tuple2<Long, byte[][]>> routed = new ArrayList<>();
       if (route != null) {
         deal(addressed._2(), route.lanes())
             .forEach(
@@ -101,7 +101,7 @@ final class Exchange {
       return routed.iterator();
     }
 
-    private Map<Integer, byte[]> deal(byte[] bytes, int shares) {
+    private Map<Integer, byte[][]> deal(byte[][] bytes, int shares) {
       if (shares == 1) {
         return Map.of(0, bytes);
       }
@@ -110,7 +110,7 @@ final class Exchange {
         // A task that runs again may number its rows differently, but they must go the same way.
         return Map.of(parcel.sender() % shares, bytes);
       }
-      Map<Integer, byte[]> dealt = new HashMap<>();
+      Map<Integer, byte[][]> dealt = new HashMap<>();
       parcel
           .split(layout.schema(), layout.keyColumn(), shares)
           .forEach((share, part) -> dealt.put(share, part.toBytes()));

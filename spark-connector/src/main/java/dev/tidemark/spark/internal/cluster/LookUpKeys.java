@@ -14,10 +14,10 @@ import scala.Tuple2;
  * The task of lanes that only look keys up. It writes no file, so it may run any number of times.
  */
 record LookUpKeys(Site site, WriteContext context)
-    implements Exchange.Receiver<Tuple2<String, byte[]>> {
+    implements Exchange.Receiver<Tuple2<String, byte[][]>> {
   @Override
-  public Iterator<Tuple2<String, byte[]>> call(
-      Iterator<byte[]> lanes, Iterator<Tuple2<Long, byte[]>> parcels) {
+  public Iterator<Tuple2<String, byte[][]>> call(
+      Iterator<byte[]> lanes, Iterator<Tuple2<Long, byte[][]>> parcels) {
     Spill spill = new Spill(site.taskResources());
     Jobs.closeWithTask(spill::close);
     Delivery delivery = new Delivery(lanes.next(), parcels, spill);

@@ -9,7 +9,7 @@ import scala.Tuple2;
 
 /** What a task hands on. Parcels stay in its spill until Spark asks for them. */
 final class Outbox {
-  private final List<Supplier<Tuple2<String, byte[]>>> parcels = new ArrayList<>();
+  private final List<Supplier<Tuple2<String, byte[][]>>> parcels = new ArrayList<>();
 
   void add(Address address, SortedRuns rows, int sender) {
     String key = address.key();
@@ -19,10 +19,10 @@ final class Outbox {
 
   /** For an address that is a message by itself. */
   void add(Address address) {
-    parcels.add(() -> new Tuple2<>(address.key(), new byte[0]));
+    parcels.add(() -> new Tuple2<>(address.key(), new byte[0][]));
   }
 
-  Iterator<Tuple2<String, byte[]>> iterator() {
+  Iterator<Tuple2<String, byte[][]>> iterator() {
     return parcels.stream().map(Supplier::get).iterator();
   }
 }

@@ -16,9 +16,9 @@ import scala.Tuple2;
 
 /** The first task of a write: checks, keys and sorts one partition of the input. */
 record StageRows(Site site, RowRules rules, Operation operation)
-    implements PairFlatMapFunction<Iterator<Batch>, String, byte[]> {
+    implements PairFlatMapFunction<Iterator<Batch>, String, byte[][]> {
   @Override
-  public Iterator<Tuple2<String, byte[]>> call(Iterator<Batch> batches) {
+  public Iterator<Tuple2<String, byte[][]>> call(Iterator<Batch> batches) {
     int number = TaskContext.getPartitionId();
     Spill spill = new Spill(site.taskResources());
     Jobs.closeWithTask(spill::close);

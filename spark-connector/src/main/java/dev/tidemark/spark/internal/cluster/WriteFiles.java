@@ -17,7 +17,7 @@ import scala.Tuple2;
 /** The last task of a write. */
 record WriteFiles(FileJob job, WriteContext context) implements Exchange.Receiver<byte[]> {
   @Override
-  public Iterator<byte[]> call(Iterator<byte[]> lanes, Iterator<Tuple2<Long, byte[]>> parcels) {
+  public Iterator<byte[]> call(Iterator<byte[]> lanes, Iterator<Tuple2<Long, byte[][]>> parcels) {
     byte[] stats =
         job.runTask(
             (files, storage, resources) -> {

@@ -7,6 +7,8 @@ import dev.tidemark.engine.internal.vector.Vector;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Gathers Spark's rows, which it reuses, into the engine's batches. */
 public final class RowCollector {
@@ -32,6 +34,18 @@ public final class RowCollector {
     }
     bytes += added;
     rows++;
+  }
+
+  /** Goes column by column, which keeps each one's dictionary in the processor's cache. */
+  public void add(ColumnarBatch batch) {
+    int count = batch.numRows();
+    for (int i = 0; i < appenders.length; i++) {
+      ColumnarArray values = new ColumnarArray(batch.column(i), 0, count);
+      for (int row = 0; row < count; row++) {
+        bytes += appenders[i].append(values, row, columns[i]);
+      }
+    }
+    rows += count;
   }
 
   public boolean isEmpty() {

@@ -111,7 +111,7 @@ public final class PathSave {
       FindPartitions find =
           new FindPartitions(PartitionPaths.of(table.config(), shape.engine(), table.options()));
       Set<String> named =
-          Set.copyOf(Jobs.run(Target.batchesOf(rows, shape).mapPartitions(find)::collect));
+          Set.copyOf(Jobs.run(QueryBatches.of(rows, shape).mapPartitions(find)::collect));
       dropped.addAll(TableView.of(table).partitions(Optional.of(named)));
     }
     for (String name : given) {

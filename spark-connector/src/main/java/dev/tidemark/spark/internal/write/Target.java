@@ -16,21 +16,17 @@ import dev.tidemark.spark.internal.cluster.Jobs;
 import dev.tidemark.spark.internal.cluster.SparkInput;
 import dev.tidemark.spark.internal.cluster.SparkRunner;
 import dev.tidemark.spark.internal.cluster.Terms;
-import dev.tidemark.spark.internal.data.RowCollector;
 import dev.tidemark.spark.internal.data.RowShape;
 import dev.tidemark.spark.internal.job.Catalogs;
 import dev.tidemark.spark.internal.job.Settings;
 import dev.tidemark.spark.internal.job.Site;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /** A table to change: its tasks run on Spark, and its catalogs are synced after each commit. */
 public final class Target {
@@ -67,7 +63,7 @@ public final class Target {
 
   public Commit write(Operation operation, Dataset<Row> rows, Terms terms) {
     RowShape shape = RowShape.ofInput(rows.schema(), handle.load().schema());
-    return write(operation, batchesOf(rows, shape), shape.engine(), terms, Optional.empty());
+    return write(operation, QueryBatches.of(rows, shape), shape.engine(), terms, Optional.empty());
   }
 
   Commit write(
@@ -114,10 +110,6 @@ public final class Target {
     return new Operations(handle, new SparkRunner(site), List.of(commit -> sync()));
   }
 
-  static JavaRDD<Batch> batchesOf(Dataset<Row> rows, RowShape shape) {
-    return rows.queryExecution().toRdd().toJavaRDD().mapPartitions(new Collect(shape));
-  }
-
   /** As in Hudi, 0 leaves the choice to us. */
   private Optional<Integer> parallelism(Operation operation) {
     String name =
@@ -131,19 +123,5 @@ public final class Target {
     return settings.map().text(key).equals(Optional.of("0"))
         ? Optional.empty()
         : settings.map().positive(key);
-  }
-
-  private record Collect(RowShape shape) implements FlatMapFunction<Iterator<InternalRow>, Batch> {
-    @Override
-    public Iterator<Batch> call(Iterator<InternalRow> rows) {
-      RowCollector collector = new RowCollector(shape);
-      return Jobs.iterator(
-          () -> {
-            while (!collector.isFull() && rows.hasNext()) {
-              collector.add(rows.next());
-            }
-            return collector.isEmpty() ? null : collector.take();
-          });
-    }
   }
 }

@@ -5,7 +5,6 @@ import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.BytesVector;
 import dev.tidemark.engine.internal.vector.Picks;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -26,22 +25,21 @@ public record Parcel(long run, int position, byte[] block) {
     return new Parcel(run, position, sortedRows.serialize());
   }
 
-  public static Parcel fromBytes(byte[] bytes) {
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    return new Parcel(
-        in.getLong(), in.getInt(), Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length));
+  /** The reverse of {@link #toBytes}. */
+  public static Parcel fromBytes(byte[][] parts) {
+    ByteBuffer header = ByteBuffer.wrap(parts[0]);
+    return new Parcel(header.getLong(), header.getInt(), parts[1]);
   }
 
   public int sender() {
     return (int) (run >>> Integer.SIZE);
   }
 
-  public byte[] toBytes() {
-    return ByteBuffer.allocate(HEADER_BYTES + block.length)
-        .putLong(run)
-        .putInt(position)
-        .put(block)
-        .array();
+  /** A header and the block, which is not copied. */
+  public byte[][] toBytes() {
+    return new byte[][] {
+      ByteBuffer.allocate(HEADER_BYTES).putLong(run).putInt(position).array(), block
+    };
   }
 
   /**
