@@ -361,7 +361,7 @@
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>-classpath</argument>
                 <classpath/>
-                <argument>dev.tidemark.metastore.EmptyDatabase</argument>
+                <argument>dev.tidemark.metastore.internal.EmptyDatabase</argument>
                 <argument>${metastore.lib}</argument>
               </arguments>
             </configuration>

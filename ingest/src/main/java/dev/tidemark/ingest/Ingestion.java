@@ -7,6 +7,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Operation;
+import dev.tidemark.ingest.internal.file.SchemaFiles;
 import dev.tidemark.ingest.internal.kafka.KafkaSettings;
 import dev.tidemark.ingest.internal.source.SourceSettings;
 import dev.tidemark.ingest.internal.stream.Aftermath;
@@ -95,7 +96,7 @@ public final class Ingestion {
     return this;
   }
 
-  /** How to reach S3 and HDFS, as {@link Downloads} takes it. */
+  /** How to reach S3 and HDFS, under the names in docs/storage.md. */
   public Ingestion storage(Map<String, String> settings) {
     storage = Map.copyOf(settings);
     return this;

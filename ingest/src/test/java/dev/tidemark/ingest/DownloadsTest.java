@@ -2,6 +2,7 @@ package dev.tidemark.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.ingest.internal.file.Downloads;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -69,7 +69,7 @@ public final class CatalogSync implements CommitListener, AutoCloseable {
    *
    * @param catalogUris each {@code thrift://HOST:PORT}, {@code glue://}, {@code embedded} or {@code
    *     embedded:DIR}
-   * @param options under Hudi's and Hive's names; see {@link SyncOptions}
+   * @param options under Hudi's and Hive's names; see docs/sync-from-hudi.md
    */
   public static CatalogSync to(List<String> catalogUris, Map<String, String> options) {
     Settings settings = Settings.of(options);

@@ -12,6 +12,7 @@ import dev.tidemark.engine.Rows;
 import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.model.TableType;
+import dev.tidemark.sync.internal.config.HiveSyncArguments;
 import dev.tidemark.sync.model.Column;
 import dev.tidemark.sync.model.Partition;
 import dev.tidemark.sync.model.SyncReport;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.sync.internal.config.HiveSyncArguments;
+import dev.tidemark.sync.internal.config.SyncOptions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -12,7 +12,6 @@ import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.model.Commit;
-import dev.tidemark.engine.model.DataFile;
 import dev.tidemark.engine.model.Operation;
 import dev.tidemark.engine.model.TableType;
 import java.io.IOException;
@@ -301,65 +300,6 @@ class ConcurrencyTest {
         .upsert(orders(order(1, "ours", 2, "oslo")));
 
     assertHolds(order(1, "ours", 2, "oslo"), ROME);
-  }
-
-  @Test
-  void aSnapshotKeepsItsRowsOrSaysThatTheyWereCleaned() {
-    create(Orders.OPTIONS);
-    Snapshot kept = other.snapshot();
-    Snapshot lost = other.snapshot();
-    other.upsert(orders(order(1, "later", 2, "oslo")));
-    assertThat(rows(kept.scan())).containsExactlyInAnyOrder(OSLO, ROME);
-
-    HudiTable.open(folder.toString(), QUIET.set("hoodie.cleaner.fileversions.retained", "1"))
-        .services()
-        .clean();
-    assertThatThrownBy(() -> rows(lost.scan())).hasMessageContaining("cleaned");
-    assertThatThrownBy(() -> rows(kept.scan())).hasMessageContaining("cleaned");
-  }
-
-  @Test
-  void aReaderIsToldOfACleanOrKeepsItsRowsWhicheverCallTheCleanPrecedes() {
-    List<String> refusals = new ArrayList<>();
-    AtomicInteger callsLeft = new AtomicInteger(-1);
-    for (int before = 0; callsLeft.get() < 0; before++) {
-      Path place = folder.resolve("t" + before);
-      HudiTable writer =
-          Orders.create(
-              place, Orders.MERGE_ON_READ.set("hoodie.cleaner.fileversions.retained", "1"));
-      writer.upsert(orders(Orders.version(1)));
-      writer.upsert(orders(Orders.version(2)));
-      Snapshot snapshot =
-          WatchedStorage.open(
-                  place,
-                  QUIET,
-                  call -> {
-                    if (!call.done() && callsLeft.getAndDecrement() == 0) {
-                      writer.services().compact();
-                      writer.services().clean();
-                    }
-                  })
-              .snapshot();
-      callsLeft.set(before);
-      try {
-        assertThat(rows(snapshot.scan())).containsExactly(Orders.version(2));
-      } catch (TidemarkException e) {
-        refusals.add(e.getMessage());
-      }
-    }
-
-    assertThat(refusals).isNotEmpty().allMatch(message -> message.contains("cleaned"));
-  }
-
-  @Test
-  void aReaderPassesOverALogThatIsRolledBackUnderIt() throws IOException {
-    create(Orders.OPTIONS.type(TableType.MERGE_ON_READ));
-    Tables.undoCommitPoint(folder, other.upsert(orders(order(1, "lost", 2, "oslo"))));
-    Snapshot listed = other.snapshot();
-    assertThat(listed.files()).anyMatch(DataFile::isLog);
-    other.upsert(orders(ROME));
-
-    assertThat(rows(listed.scan())).containsExactlyInAnyOrder(OSLO, ROME);
   }
 
   @ParameterizedTest

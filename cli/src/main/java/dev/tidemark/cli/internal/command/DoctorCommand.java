@@ -5,7 +5,7 @@ import dev.tidemark.cli.internal.option.Destination;
 import dev.tidemark.cli.internal.report.Diagnoses;
 import dev.tidemark.cli.internal.terminal.Words;
 import dev.tidemark.sync.Doctor;
-import dev.tidemark.sync.HiveSite;
+import dev.tidemark.sync.internal.config.HiveSite;
 import dev.tidemark.sync.model.Diagnosis;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.tidemark.cli.internal.command;
 import dev.tidemark.cli.internal.option.Converters;
 import dev.tidemark.cli.internal.terminal.Terminal;
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.sync.HiveSyncArguments;
+import dev.tidemark.sync.internal.config.HiveSyncArguments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

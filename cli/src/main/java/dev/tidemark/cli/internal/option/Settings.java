@@ -3,7 +3,7 @@ package dev.tidemark.cli.internal.option;
 import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.model.Operation;
-import dev.tidemark.sync.SyncOptions;
+import dev.tidemark.sync.internal.config.SyncOptions;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

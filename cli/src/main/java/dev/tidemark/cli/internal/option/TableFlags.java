@@ -3,7 +3,7 @@ package dev.tidemark.cli.internal.option;
 import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.model.TableType;
-import dev.tidemark.ingest.SchemaFiles;
+import dev.tidemark.ingest.internal.file.SchemaFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.config.Options;
 import dev.tidemark.spark.internal.job.Catalogs;
 import dev.tidemark.spark.internal.table.ShortNames;
-import dev.tidemark.sync.SyncOptions;
+import dev.tidemark.sync.internal.config.SyncOptions;
 import dev.tidemark.sync.internal.plan.Locations;
 import dev.tidemark.sync.model.TableDefinition;
 import java.util.HashMap;

@@ -22,7 +22,7 @@ import java.util.concurrent.Executors;
  */
 final class Sandbox {
   private static final String LIB_PROPERTY = "tidemark.metastore.lib";
-  private static final String SERVER_CLASS = "dev.tidemark.metastore.InProcessMetastore";
+  private static final String SERVER_CLASS = "dev.tidemark.metastore.internal.InProcessMetastore";
   private static final Queue<Sandbox> IDLE = new ConcurrentLinkedQueue<>();
 
   private final Path lib;

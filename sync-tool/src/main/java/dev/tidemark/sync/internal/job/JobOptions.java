@@ -2,10 +2,10 @@ package dev.tidemark.sync.internal.job;
 
 import dev.tidemark.engine.TableOptions;
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.sync.SyncOptions;
 import dev.tidemark.sync.internal.config.HiveSiteFile;
 import dev.tidemark.sync.internal.config.Keys;
 import dev.tidemark.sync.internal.config.OptionMap;
+import dev.tidemark.sync.internal.config.SyncOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
-package dev.tidemark.sync;
+package dev.tidemark.sync.internal.config;
 
-import dev.tidemark.sync.internal.config.HiveSiteFile;
 import java.util.Map;
 import java.util.Optional;
 

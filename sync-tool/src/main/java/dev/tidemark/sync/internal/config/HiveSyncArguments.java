@@ -1,9 +1,8 @@
-package dev.tidemark.sync;
+package dev.tidemark.sync.internal.config;
 
 import static java.util.Map.entry;
 
 import dev.tidemark.engine.error.TidemarkException;
-import dev.tidemark.sync.internal.config.Keys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,7 +13,7 @@ import java.util.Map;
 /**
  * A command line with the flags of Hudi's {@code HiveSyncTool} turned into options.
  *
- * @param options for {@link SyncOptions#of} and {@link CatalogSync#to(List, Map)}
+ * @param options for {@link SyncOptions#of} and {@code CatalogSync.to}
  * @param remaining the other arguments in order, among them {@code --database} and {@code --table}
  */
 public record HiveSyncArguments(Map<String, String> options, List<String> remaining) {

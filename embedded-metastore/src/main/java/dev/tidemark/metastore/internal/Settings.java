@@ -1,4 +1,4 @@
-package dev.tidemark.metastore;
+package dev.tidemark.metastore.internal;
 
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.tidemark.sync;
+package dev.tidemark.sync.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

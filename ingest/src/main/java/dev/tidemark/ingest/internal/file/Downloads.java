@@ -1,12 +1,10 @@
-package dev.tidemark.ingest;
+package dev.tidemark.ingest.internal.file;
 
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.parallel.Workers;
 import dev.tidemark.engine.internal.storage.FileEntry;
 import dev.tidemark.engine.internal.storage.Location;
 import dev.tidemark.engine.internal.storage.Storage;
-import dev.tidemark.ingest.internal.file.Copies;
-import dev.tidemark.ingest.internal.file.FileListing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +13,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Temporary copies of input that lies on S3 or HDFS. {@link InputFiles} reads a file more than
- * once, so one download is the cheapest way to it. Closing deletes the copies.
+ * Temporary copies of input that lies on S3 or HDFS. A file is read more than once, so one download
+ * is the cheapest way to it. Closing deletes the copies.
  */
 public final class Downloads implements AutoCloseable {
   private final Map<String, String> settings;

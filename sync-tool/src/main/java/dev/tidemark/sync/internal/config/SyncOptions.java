@@ -1,9 +1,5 @@
-package dev.tidemark.sync;
+package dev.tidemark.sync.internal.config;
 
-import dev.tidemark.sync.internal.config.HiveSiteFile;
-import dev.tidemark.sync.internal.config.Keys;
-import dev.tidemark.sync.internal.config.OptionMap;
-import dev.tidemark.sync.internal.config.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,9 @@
-package dev.tidemark.ingest;
+package dev.tidemark.ingest.internal.file;
 
 import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
 import dev.tidemark.engine.internal.schema.AvroSchemas;
-import dev.tidemark.ingest.internal.file.InputFile;
 import dev.tidemark.ingest.internal.value.Names;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,5 @@
 /** A Hive Metastore on Derby that answers Thrift messages in process. */
 @NullMarked
-package dev.tidemark.metastore;
+package dev.tidemark.metastore.internal;
 
 import org.jspecify.annotations.NullMarked;

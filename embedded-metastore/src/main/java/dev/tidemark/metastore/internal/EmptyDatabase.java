@@ -1,4 +1,4 @@
-package dev.tidemark.metastore;
+package dev.tidemark.metastore.internal;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
