@@ -1,11 +1,11 @@
 package dev.tidemark.glue.internal;
 
 import dev.tidemark.glue.emulator.StrictGlue;
-import dev.tidemark.sync.contract.CatalogContract;
+import dev.tidemark.sync.contract.DirectoryContract;
 import java.util.Map;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class GlueContractIT extends CatalogContract {
+class GlueContractIT extends DirectoryContract {
   @RegisterExtension static final StrictGlue GLUE = StrictGlue.shared();
 
   @Override

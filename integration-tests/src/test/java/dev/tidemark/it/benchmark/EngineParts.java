@@ -6,6 +6,7 @@ import static dev.tidemark.engine.model.TableType.MERGE_ON_READ;
 import dev.tidemark.it.benchmark.Trips.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,10 @@ final class EngineParts {
   private static final int GROWTH = 10;
   private static final int HISTORY_ROWS = 10_000;
   private static final int EARLY_COMMITS = 20;
+
+  /** For each run of other work: these are short, and the disk's flushes vary. */
+  private static final int HISTORY_RUNS = 3;
+
   private static final String COLD = "COLD";
   private static final List<Contestant> OURS = List.of(Contestant.TIDEMARK, Contestant.CONNECTOR);
 
@@ -102,14 +107,21 @@ final class EngineParts {
     TableFolders.delete(setup.tables("GROWTH"));
   }
 
-  /** Both tables are made before either is timed, so that the JVM is as warm for both. */
+  /** The two tables take turns, so that neither has a warmer JVM or a quieter disk. */
   void history(int commits) throws IOException {
     try (Engine engine = new WarmTidemark(setup.distribution())) {
-      Workloads work = workloads(engine, HISTORY_ROWS, "HISTORY", setup.runs());
+      Workloads work = workloads(engine, HISTORY_ROWS, "HISTORY", 1);
       Path old = work.afterCommits(commits);
       Path young = work.afterCommits(EARLY_COMMITS);
-      verifyAndSave(work, work.smallCommit(Work.EARLY_COMMIT, EARLY_COMMITS, young));
-      verifyAndSave(work, work.smallCommit(Work.LATE_COMMIT, commits, old));
+      List<Measurement.Run> early = new ArrayList<>();
+      List<Measurement.Run> late = new ArrayList<>();
+      for (int run = 0; run < HISTORY_RUNS * setup.runs(); run++) {
+        early.add(work.smallCommit(Work.EARLY_COMMIT, young));
+        late.add(work.smallCommit(Work.LATE_COMMIT, old));
+      }
+      verifyAndSave(
+          work, new Measurement(Work.EARLY_COMMIT, engine.contestant(), EARLY_COMMITS, early));
+      verifyAndSave(work, new Measurement(Work.LATE_COMMIT, engine.contestant(), commits, late));
     }
     TableFolders.delete(setup.tables("HISTORY"));
   }

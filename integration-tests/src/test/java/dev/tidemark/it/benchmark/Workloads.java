@@ -102,12 +102,10 @@ final class Workloads {
   }
 
   /** A run is the mean of enough commits to take in their compactions, cleaning and archival. */
-  Measurement smallCommit(Work work, int commitsSoFar, Path source) throws IOException {
-    List<Run> means =
-        change(work, commitsSoFar, source, table -> commit(table, WINDOW_COMMITS)).runs().stream()
-            .map(run -> new Run(run.seconds() / WINDOW_COMMITS, run.peakBytes(), 0))
-            .toList();
-    return new Measurement(work, engine.contestant(), commitsSoFar, means);
+  Run smallCommit(Work work, Path source) throws IOException {
+    Measurement window =
+        change(work, WINDOW_COMMITS, source, table -> commit(table, WINDOW_COMMITS));
+    return new Run(window.seconds() / WINDOW_COMMITS, (long) window.peakBytes(), 0);
   }
 
   /** Fails unless this engine reads the right rows from the table that the work left. */

@@ -64,7 +64,7 @@ class SplitWritesIT {
                   TableOptions.of(options).key("id").ordering("ts").partitionBy("city").type(type));
           Spark job = Rides.writer(release.spark(), type).with(options);
           for (int round = 0; round < 4; round++) {
-            String rows = randomRows(round + 10 * release.ordinal());
+            String rows = randomRows(release == Connector.SPARK_3 ? round : round + 10);
             local.upsert(Tables.input(schema, release.spark().sql(rows)));
             job.write(path, rows);
           }

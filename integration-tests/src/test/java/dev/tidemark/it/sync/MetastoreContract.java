@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.sync.CatalogSync;
-import dev.tidemark.sync.contract.CatalogContract;
+import dev.tidemark.sync.contract.DirectoryContract;
 import dev.tidemark.sync.internal.spi.StoredPartition;
 import java.io.IOException;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.TestInstance;
 
 /** The catalogs' contract, and what only a metastore has, against one release of Hive. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class MetastoreContract extends CatalogContract {
+abstract class MetastoreContract extends DirectoryContract {
   private final String release;
   private HiveServer server;
 

@@ -15,7 +15,6 @@ import dev.tidemark.engine.data.Schema;
 import dev.tidemark.engine.model.Commit;
 import dev.tidemark.engine.model.Operation;
 import dev.tidemark.sync.CatalogSync;
-import dev.tidemark.sync.internal.spi.Directory;
 import dev.tidemark.sync.internal.spi.StoredPartition;
 import dev.tidemark.sync.model.Change;
 import dev.tidemark.sync.model.Column;
@@ -29,7 +28,6 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -303,28 +301,6 @@ public abstract class CatalogContract extends SchemaContract {
       assertThat(syncAndSettle(small, moved)).contains("drop 39 partitions");
       assertThat(entry("t").partitions()).containsExactly(city(moved, "c10"));
     }
-  }
-
-  @Test
-  void theDirectoryListsAndDropsEntriesButDeletesNoFile() {
-    Directory directory = catalog.directory();
-    assertThat(directory.databaseLocation(database)).isEmpty();
-    directory.createDatabase(database, Optional.of("file:" + folder));
-    directory.createDatabase(database, Optional.empty());
-    HudiTable table = cities("t", "a");
-    sync.run(table);
-    edit("t", entry -> with(entry, "external.table.purge", "TRUE"));
-    assertThat(directory.databases()).contains(database);
-    assertThat(directory.databaseLocation(database)).contains("file:" + folder);
-    assertThat(directory.tables(database)).containsExactly("t");
-
-    for (int repeat = 0; repeat < 2; repeat++) {
-      directory.dropTable(new EntryName(database, "t"));
-      directory.dropDatabase(database);
-    }
-
-    assertThat(directory.databases()).doesNotContain(database);
-    assertThat(table.snapshot().rowCount()).isEqualTo(1);
   }
 
   private HudiTable unescaped(Schema schema, String hiveStyle, String... keys) {

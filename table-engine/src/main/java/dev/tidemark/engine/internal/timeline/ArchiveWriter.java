@@ -102,8 +102,8 @@ public record ArchiveWriter(Storage storage, Location folder, TimelineStore stor
   }
 
   private int lastNumber() {
-    return storage.list(folder).stream()
-        .map(entry -> FILE_NAME.matcher(entry.name()))
+    return storage.listNames(folder).keySet().stream()
+        .map(FILE_NAME::matcher)
         .filter(Matcher::matches)
         .mapToInt(name -> Integer.parseInt(name.group(1)))
         .max()
