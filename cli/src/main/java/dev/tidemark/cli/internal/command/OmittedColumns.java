@@ -4,6 +4,7 @@ import dev.tidemark.cli.internal.terminal.Words;
 import dev.tidemark.engine.data.ColumnBatch;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.stage.WrappedPart;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +26,7 @@ final class OmittedColumns implements RowSource {
 
   @Override
   public List<Part> parts() {
-    return input.parts().stream().<Part>map(Watched::new).toList();
+    return input.parts().stream().<Part>map(part -> new Watched(part, this)).toList();
   }
 
   private void compare(String file, Schema columns) {
@@ -40,49 +41,17 @@ final class OmittedColumns implements RowSource {
     }
   }
 
-  private final class Watched implements Part {
-    private final Part part;
-
-    Watched(Part part) {
-      this.part = part;
-    }
-
+  private record Watched(Part part, OmittedColumns watcher) implements WrappedPart {
     @Override
-    public String name() {
-      return part.name();
-    }
-
-    @Override
-    public long weight() {
-      return part.weight();
-    }
-
-    @Override
-    public Reader open() {
-      Reader reader = part.open();
-      return new Reader() {
+    public RowSource.Reader open() {
+      return new WrappedPart.Reader(part.open()) {
         @Override
         public @Nullable ColumnBatch next() {
-          ColumnBatch batch = reader.next();
+          ColumnBatch batch = rows.next();
           if (batch != null) {
-            compare(name(), batch.schema());
+            watcher.compare(name(), batch.schema());
           }
           return batch;
-        }
-
-        @Override
-        public String position(int row) {
-          return reader.position(row);
-        }
-
-        @Override
-        public double progress() {
-          return reader.progress();
-        }
-
-        @Override
-        public void close() {
-          reader.close();
         }
       };
     }

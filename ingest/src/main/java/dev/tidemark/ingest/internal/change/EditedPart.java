@@ -4,6 +4,7 @@ import dev.tidemark.engine.data.ColumnBatch;
 import dev.tidemark.engine.data.Field;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.data.Schema;
+import dev.tidemark.engine.internal.stage.WrappedPart;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Picks;
 import dev.tidemark.engine.internal.vector.Vector;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A part with some rows left out and its batches changed. Rows keep their positions in messages.
  */
 record EditedPart(RowSource.Part part, Selection selection, UnaryOperator<Batch> edit)
-    implements RowSource.Part {
+    implements WrappedPart {
   /** Decides on each row in turn. */
   interface Selection {
     Selection ALL = (reader, batch, row, number) -> true;
@@ -49,29 +50,18 @@ record EditedPart(RowSource.Part part, Selection selection, UnaryOperator<Batch>
   }
 
   @Override
-  public String name() {
-    return part.name();
-  }
-
-  @Override
-  public long weight() {
-    return part.weight();
-  }
-
-  @Override
   public RowSource.Reader open() {
-    RowSource.Reader reader = part.open();
-    return new RowSource.Reader() {
+    return new WrappedPart.Reader(part.open()) {
       private int[] kept = {};
       private long number;
 
       @Override
       public @Nullable ColumnBatch next() {
-        for (Batch batch = (Batch) reader.next(); batch != null; batch = (Batch) reader.next()) {
+        for (Batch batch = (Batch) rows.next(); batch != null; batch = (Batch) rows.next()) {
           kept = new int[batch.size()];
           int count = 0;
           for (int row = 0; row < batch.size(); row++) {
-            if (selection.keeps(reader, batch, row, number++)) {
+            if (selection.keeps(rows, batch, row, number++)) {
               kept[count++] = row;
             }
           }
@@ -84,17 +74,7 @@ record EditedPart(RowSource.Part part, Selection selection, UnaryOperator<Batch>
 
       @Override
       public String position(int row) {
-        return reader.position(kept[row]);
-      }
-
-      @Override
-      public double progress() {
-        return reader.progress();
-      }
-
-      @Override
-      public void close() {
-        reader.close();
+        return rows.position(kept[row]);
       }
     };
   }

@@ -5,6 +5,7 @@ import dev.tidemark.engine.data.Row;
 import dev.tidemark.engine.data.RowSource;
 import dev.tidemark.engine.error.Fault;
 import dev.tidemark.engine.error.TidemarkException;
+import dev.tidemark.engine.internal.stage.WrappedPart;
 import dev.tidemark.engine.internal.vector.Batch;
 import dev.tidemark.engine.internal.vector.Picks;
 import java.util.Arrays;
@@ -21,29 +22,18 @@ import org.jspecify.annotations.Nullable;
  * @param check fails with bad input if any row of a source is refused
  */
 record ScreenedPart(RowSource.Part part, Consumer<RowSource> check, BiConsumer<Row, String> refused)
-    implements RowSource.Part {
-
-  @Override
-  public String name() {
-    return part.name();
-  }
-
-  @Override
-  public long weight() {
-    return part.weight();
-  }
+    implements WrappedPart {
 
   @Override
   public RowSource.Reader open() {
     return new Screen(part.open());
   }
 
-  private final class Screen implements RowSource.Reader {
-    private final RowSource.Reader rows;
+  private final class Screen extends WrappedPart.Reader {
     private int[] kept = {};
 
     Screen(RowSource.Reader rows) {
-      this.rows = rows;
+      super(rows);
     }
 
     @Override
@@ -84,16 +74,6 @@ record ScreenedPart(RowSource.Part part, Consumer<RowSource> check, BiConsumer<R
     @Override
     public String position(int row) {
       return rows.position(kept[row]);
-    }
-
-    @Override
-    public double progress() {
-      return rows.progress();
-    }
-
-    @Override
-    public void close() {
-      rows.close();
     }
   }
 
