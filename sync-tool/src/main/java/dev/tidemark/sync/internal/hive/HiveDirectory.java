@@ -37,6 +37,10 @@ record HiveDirectory(HiveCatalog catalog, Namespace namespace) implements Direct
 
   @Override
   public void dropDatabase(String database) {
+    // Hive 2 and 3 answer for an absent one with a NullPointerException.
+    if (databaseLocation(database).isEmpty()) {
+      return;
+    }
     drop(
         "drop the database",
         client ->
