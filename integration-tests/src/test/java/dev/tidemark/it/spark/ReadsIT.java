@@ -187,6 +187,10 @@ class ReadsIT {
           assertThat(release.spark().read(folder.toString(), "explain " + query).toString())
               .contains("ColumnarToRow", "GreaterThan(fare,10)")
               .doesNotContain("ts#");
+          String join =
+              "select t.id from t join (select id k, if(id = 0, 'oslo', 'rome') c from range(2)) on city = c where k = 0";
+          assertThat(release.spark().read(folder.toString(), join))
+              .containsExactlyInAnyOrder(row(1), row(2));
           assertRefused(() -> release.spark().read(folder.toString(), ALL), "city=rome");
         });
   }

@@ -22,6 +22,7 @@ import dev.tidemark.it.harness.Connector;
 import dev.tidemark.it.harness.Hudi;
 import dev.tidemark.it.harness.Metastore;
 import dev.tidemark.it.harness.Spark;
+import dev.tidemark.it.storage.Hdfs;
 import dev.tidemark.it.storage.LoopbackAws;
 import dev.tidemark.sync.CatalogSync;
 import java.io.IOException;
@@ -239,6 +240,20 @@ class WritesIT {
 
           assertRows(spark.read(table, ALL), "1 2 11 oslo", "2 1 20 rome");
           assertThat(HudiTable.open(table, TableOptions.of(aws.settings())).verify()).isEmpty();
+        });
+  }
+
+  @Test
+  void aTableOnHdfsGoesThroughTheJobsHadoop() {
+    Connector.each(
+        release -> {
+          String table = Hdfs.newFolder();
+          Spark job = Rides.writer(release.spark(), MERGE_ON_READ);
+          job.write(table, query("1 1 10 oslo", "2 1 20 rome"));
+          job.write(table, query("1 2 11 oslo"));
+
+          assertRows(release.spark().read(table, ALL), "1 2 11 oslo", "2 1 20 rome");
+          assertStored(table, "1 2 11 oslo", "2 1 20 rome");
         });
   }
 
