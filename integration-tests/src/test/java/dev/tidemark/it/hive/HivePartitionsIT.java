@@ -7,6 +7,7 @@ import static dev.tidemark.engine.data.DataType.Primitive.STRING;
 import static dev.tidemark.engine.data.Field.optional;
 import static dev.tidemark.engine.data.Field.required;
 import static dev.tidemark.it.hive.Shop.rows;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.engine.HudiTable;
 import dev.tidemark.engine.Rows;
@@ -83,7 +84,9 @@ class HivePartitionsIT {
                   "hoodie.datasource.hive_sync.partition_extractor_class",
                   "org.apache.hudi.hive.SlashEncodedDayPartitionValueExtractor"));
           hive.session().expect("select id from nested where region = '2024-03-09'", "1");
-          hive.session().expect("select id from nested where region is null", "2");
+          // Hive takes the marker for null only in a key that is not a string.
+          hive.session()
+              .expect("select id from nested where region = '__HIVE_DEFAULT_PARTITION__'", "2");
         });
   }
 
@@ -106,7 +109,9 @@ class HivePartitionsIT {
             sync.withRelocation().run(moved);
           }
 
-          hive.session().expect("show tables like 'moved*'", "moved");
+          assertThat(hive.rows("show tables"))
+              .filteredOn(name -> name.startsWith("moved"))
+              .containsExactly("moved");
           hive.session().expect("select * from moved", "1|logged|2|a", "3|new|3|b");
         });
   }

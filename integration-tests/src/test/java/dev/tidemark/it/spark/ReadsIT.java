@@ -176,7 +176,9 @@ class ReadsIT {
     table.upsert(Rides.input("1 1 10 oslo", "2 1 20 oslo", "3 1 30 rome"));
     for (DataFile file : table.snapshot().files()) {
       if (file.partition().equals("city=rome")) {
-        Files.writeString(folder.resolve(file.path()), "Reading this fails.");
+        // At its own length, the file passes planning, which comes before a join's pruning.
+        Path damaged = folder.resolve(file.path());
+        Files.write(damaged, new byte[(int) Files.size(damaged)]);
       }
     }
     String query = "select id from t where city = 'oslo' and fare > 10";
