@@ -17,7 +17,10 @@ import org.apache.thrift.TException;
 /** Times one contestant's syncs as whole processes, against a warm metastore of its own. */
 final class SyncPart {
   private static final int NEW_DAYS = 10;
-  private static final int WARM_UP_DAYS = 3000;
+
+  /** Until some 15,000 partitions have passed, the server's compiler keeps a core busy. */
+  private static final int WARM_UPS = 2;
+
   private static final int NAMES_PER_READ = 200;
 
   private final Setup setup;
@@ -41,7 +44,9 @@ final class SyncPart {
     try (HiveServer metastore = HiveServer.startAtFullSpeed("3.1.3")) {
       metastore.call(
           client -> {
-            BareSync.register(client, "warm_up", table.toString(), Math.min(days, WARM_UP_DAYS));
+            for (int run = 0; run < WARM_UPS; run++) {
+              BareSync.register(client, "warm_up" + run, table.toString(), days);
+            }
             return null;
           });
       new SyncPart(setup, contestant, metastore, table, days).measure();
