@@ -9,9 +9,9 @@ import java.util.Locale;
  * The inputs for a table of some size, and the right answers about it. DuckDB makes each on first
  * use, and a folder keeps them.
  */
-record Trips(Path folder, long rows) {
+public record Trips(Path folder, long rows) {
   /** An input. Those after the first apply to the freshly loaded table. */
-  enum Batch {
+  public enum Batch {
     LOAD,
     /** Updates one row in 100, and inserts a fifth as many. */
     UPSERT,
@@ -34,7 +34,7 @@ record Trips(Path folder, long rows) {
       from (select range as n, cast(%s as bigint) as edition from range(%s, %s, %s))
       """;
 
-  static Trips under(Path inputs, long rows) throws IOException {
+  public static Trips under(Path inputs, long rows) throws IOException {
     return new Trips(Files.createDirectories(inputs.resolve("trips-" + rows)), rows);
   }
 
@@ -46,7 +46,7 @@ record Trips(Path folder, long rows) {
     };
   }
 
-  Path file(Batch batch) throws IOException {
+  public Path file(Batch batch) throws IOException {
     Path file = folder.resolve(name(batch) + ".parquet");
     if (!Files.exists(file)) {
       Path draft = folder.resolve("draft");

@@ -9,7 +9,10 @@ import dev.tidemark.engine.model.DataFile;
 import dev.tidemark.engine.model.Operation;
 import dev.tidemark.ingest.InputFiles;
 import dev.tidemark.ingest.InputOptions;
+import dev.tidemark.it.benchmark.Trips;
+import dev.tidemark.it.benchmark.Trips.Batch;
 import dev.tidemark.sync.CatalogSync;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,13 +21,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Both views against Hive's own Parquet table over the same base files. See docs/hive.md. */
 class HiveBenchmark {
+  private static final int ROWS = 5_000_000;
   private static final int WARM_UPS = Integer.getInteger("warmups", 2);
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
   private static final List<String> ENTRIES = List.of("plain", "trips_ro", "trips_rt");
@@ -39,9 +42,7 @@ class HiveBenchmark {
 
   @Test
   void compare() throws Exception {
-    Path inputs =
-        Path.of(Objects.requireNonNull(System.getProperty("trips"), "Pass -Dtrips=FOLDER"));
-    HudiTable table = write(inputs);
+    HudiTable table = write(Trips.under(folder, ROWS));
     try (HiveProcess hive =
         new HiveProcess(Hive.V4.toString(), List.of("-XX:+UseParallelGC", "-Xms2g"))) {
       try (CatalogSync sync = CatalogSync.to(hive.metastoreUri())) {
@@ -59,8 +60,8 @@ class HiveBenchmark {
     }
   }
 
-  private HudiTable write(Path inputs) {
-    InputFiles load = input(inputs.resolve("load.parquet"));
+  private HudiTable write(Trips trips) throws IOException {
+    InputFiles load = input(trips.file(Batch.LOAD));
     Schema schema = load.inferSchema();
     // Without a limit for small files, new keys would take their file's updates out of the logs.
     TableOptions options =
@@ -71,7 +72,7 @@ class HiveBenchmark {
             .set("hoodie.parquet.small.file.limit", "0");
     HudiTable table = Shop.create(folder.resolve("trips"), schema, options);
     table.write(Operation.BULK_INSERT, load.readAs(schema));
-    long updated = table.upsert(input(inputs.resolve("upsert-1.parquet")).readAs(schema)).updated();
+    long updated = table.upsert(input(trips.file(Batch.UPSERT)).readAs(schema)).updated();
     List<DataFile> files = table.snapshot().files();
     long logs = files.stream().filter(DataFile::isLog).count();
     System.out.printf(
