@@ -25,6 +25,7 @@ public final class Query implements BatchReader {
   private final Database database;
   private final Map<Feed, Scan> feeds = new LinkedHashMap<>();
   private final Schema schema;
+  private final String packed;
   private final Results results;
 
   private Query(Database database, String sql, Map<String, Scan> tables) throws SQLException {
@@ -45,7 +46,7 @@ public final class Query implements BatchReader {
     narrow(Pushdown.of(database, sql));
     database.execute("SET lock_configuration = true");
     List<String> values = columns.stream().map(ResultColumn::alias).toList();
-    String packed = Results.query(schema, values, ResultColumn.numbered(sql, columns));
+    packed = Results.query(schema, values, ResultColumn.numbered(sql, columns));
     results = new Results(database, packed, schema, this::explain);
   }
 
@@ -136,6 +137,20 @@ public final class Query implements BatchReader {
 
   private RuntimeException explain(SQLException failure) {
     feeds.keySet().forEach(Feed::rethrowFailure);
-    return SqlErrors.failed(SUBJECT, failure);
+    return SqlErrors.failed(SUBJECT, SqlErrors.isInterrupt(failure) ? causeOf(failure) : failure);
+  }
+
+  /**
+   * A thread that fails interrupts the others, and a stream may then report only that. A run that
+   * does not stream keeps the cause.
+   */
+  private SQLException causeOf(SQLException interrupt) {
+    try {
+      database.execute("ROLLBACK");
+      database.value("SELECT max(hash(result)) FROM (" + packed + ") result");
+      return interrupt;
+    } catch (SQLException cause) {
+      return cause;
+    }
   }
 }

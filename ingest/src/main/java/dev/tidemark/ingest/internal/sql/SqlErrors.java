@@ -52,6 +52,10 @@ final class SqlErrors {
         failure);
   }
 
+  static boolean isInterrupt(SQLException failure) {
+    return reason(failure).startsWith("INTERRUPT Error");
+  }
+
   private static String readable(Collection<String> tables) {
     return tables.isEmpty()
         ? "It has been given no table. Name one with --with NAME=PATH."

@@ -5,17 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidemark.engine.Scan;
+import dev.tidemark.engine.error.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import org.duckdb.DuckDBConnection;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 class QueryTest extends SqlTestBase {
   @TempDir static Path folder;
@@ -75,6 +79,35 @@ class QueryTest extends SqlTestBase {
             "SELECT if(i < 400000, i, error('too far')) FROM range(500000) r(i)", Map.of())) {
       assertThat(query.next()).isNotNull();
       assertFails(BAD_INPUT, () -> lines(query), "The query failed: Invalid Input Error: too far");
+    }
+  }
+
+  /** The test raises the flag that a failing thread raises, and so always wins their race. */
+  @ParameterizedTest
+  @CsvSource({"400000, BAD_INPUT, too far", "500000, FAILED, Interrupted"})
+  void anInterruptedStreamNamesItsCause(int goodRows, Fault fault, String cause) throws Exception {
+    String sql = "SELECT if(i < " + goodRows + ", i, error('too far')) FROM range(500000) r(i)";
+    Database database = Database.open();
+    try (Query query = Query.open(database, sql, Map.of())) {
+      assertThat(query.next()).isNotNull();
+      interrupt(database.connection());
+      assertFails(fault, () -> lines(query), cause);
+    }
+  }
+
+  /** The driver's own cancel does nothing between two chunks. */
+  private static void interrupt(DuckDBConnection connection) throws Exception {
+    Lock lock =
+        (Lock)
+            ReflectionSupport.tryToReadFieldValue(
+                    DuckDBConnection.class.getDeclaredField("connRefLock"), connection)
+                .get();
+    lock.lock();
+    try {
+      ReflectionSupport.invokeMethod(
+          DuckDBConnection.class.getDeclaredMethod("interrupt"), connection);
+    } finally {
+      lock.unlock();
     }
   }
 
